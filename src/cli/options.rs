@@ -1,0 +1,139 @@
+//! The options that commands share, and the run that they describe.
+
+use super::Verdict;
+use super::destination::Destination;
+use super::report::Reporter;
+use crate::jobs::Job;
+use crate::{Format, Input, InstructionSet, Pipeline, Solver, Summary};
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use std::io::{self, IsTerminal};
+use std::{num::NonZeroUsize, path::PathBuf};
+
+/// There was no file, and standard input is a terminal.
+#[derive(Debug, thiserror::Error)]
+#[error("no input")]
+pub struct NoInput;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Simd {
+    Auto,
+    Avx512,
+    Avx2,
+    Neon,
+    Baseline,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatName {
+    Line,
+    Grid,
+}
+
+impl From<FormatName> for Format {
+    fn from(name: FormatName) -> Format {
+        match name {
+            FormatName::Line => Format::Line,
+            FormatName::Grid => Format::Grid,
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Machine")]
+pub struct Machine {
+    /// The number of workers [default: one for each core]
+    #[arg(short = 'j', long, value_name = "N", value_parser = threads)]
+    pub threads: Option<NonZeroUsize>,
+    /// The instruction set
+    #[arg(long, value_name = "SET", default_value = "auto")]
+    simd: Simd,
+}
+
+fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= 1024).ok_or("expected 1 to 1024")
+}
+
+impl Machine {
+    pub fn solver(&self) -> Result<Solver> {
+        Ok(match self.simd {
+            Simd::Auto => Solver::new(),
+            Simd::Avx512 => Solver::on(InstructionSet::Avx512)?,
+            Simd::Avx2 => Solver::on(InstructionSet::Avx2)?,
+            Simd::Neon => Solver::on(InstructionSet::Neon)?,
+            Simd::Baseline => Solver::on(InstructionSet::Baseline)?,
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct Reading {
+    /// Files of boards, read as one stream; none, or -, is standard input
+    #[arg(value_name = "FILE", help_heading = "Arguments")]
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Writing {
+    /// The output's format [default: grid on a terminal, line elsewhere]
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<FormatName>,
+    /// Write to FILE, which is replaced only when the run is complete
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// End with a summary: boards, outcomes, guesses, time, rate and instruction set
+    #[arg(long)]
+    stats: bool,
+    /// Show no progress, problems or summary; only errors
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+/// The options of every command that reads boards.
+#[derive(Args)]
+pub struct Common {
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub writing: Writing,
+    #[command(flatten)]
+    pub machine: Machine,
+}
+
+impl Common {
+    /// Runs a job. Any problem is a failure.
+    pub fn run(&self, job: impl Job) -> Result<Verdict> {
+        Ok(Verdict::failed_if(self.summarise(job)?.problems > 0))
+    }
+
+    fn summarise(&self, job: impl Job) -> Result<Summary> {
+        let Common { reading, writing, machine } = self;
+        let files = match reading.files.as_slice() {
+            [] if io::stdin().is_terminal() => return Err(NoInput.into()),
+            [] => &["-".into()],
+            files => files,
+        };
+        let solver = machine.solver()?;
+        let mut destination = Destination::open(writing.output.as_deref(), files)?;
+        let to = writing.to.map(Format::from).or(destination.is_terminal().then_some(Format::Grid));
+        let pipeline = Pipeline { solver, threads: machine.threads, to, colour: destination.takes_colour() };
+        let inputs =
+            files.iter().map(|file| if file.as_os_str() == "-" { Input::stdin() } else { Input::path(file) });
+        let mut reporter = Reporter::new(writing.quiet, destination.is_terminal());
+        let summary =
+            pipeline.run(job, inputs.collect(), &mut destination, |so_far| reporter.update(so_far))?;
+        destination.commit()?;
+        reporter.finish(&summary, writing.stats.then_some(&pipeline));
+        Ok(summary)
+    }
+}
+
+/// Reads a limit on solutions.
+pub fn limit(text: &str) -> Result<u64, &'static str> {
+    let limit = if text == "none" { Ok(u64::MAX) } else { text.parse() };
+    limit.ok().filter(|&limit| limit > 0).ok_or("expected a whole number from 1 up, or none")
+}
+
+pub const DEFAULT_LIMIT: u64 = 1_000_000;

@@ -1,0 +1,103 @@
+//! Standard error during a run: the progress bar, the first problems, and the summary.
+
+use super::note;
+use crate::jobs::Status;
+use crate::{Pipeline, Summary};
+use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// A run that is over sooner than this shows no bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+pub struct Reporter {
+    quiet: bool,
+    started: Instant,
+    problems_shown: usize,
+    bar: Option<Bar>,
+}
+
+/// A progress bar that is hidden at first. Dropping it clears it.
+struct Bar {
+    bar: ProgressBar,
+    _keep_waiting: Sender<()>,
+}
+
+impl Bar {
+    fn new() -> Bar {
+        let bar = ProgressBar::hidden().with_finish(ProgressFinish::AndClear);
+        bar.set_style(Bar::style("{spinner} {msg}"));
+        let (keep_waiting, dropped) = mpsc::channel();
+        let waiting = bar.clone();
+        thread::spawn(move || {
+            if dropped.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                waiting.set_draw_target(ProgressDrawTarget::stderr());
+                waiting.enable_steady_tick(Duration::from_millis(100));
+            }
+        });
+        Bar { bar, _keep_waiting: keep_waiting }
+    }
+
+    fn style(template: &str) -> ProgressStyle {
+        ProgressStyle::with_template(template).expect("the template is valid")
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+impl Reporter {
+    /// Results that scroll past on the terminal show progress themselves, and a bar would garble them.
+    pub fn new(quiet: bool, results_on_terminal: bool) -> Reporter {
+        let bar = (!quiet && !results_on_terminal && io::stderr().is_terminal()).then(Bar::new);
+        Reporter { quiet, started: Instant::now(), problems_shown: 0, bar }
+    }
+
+    pub fn update(&mut self, so_far: &Summary) {
+        for problem in so_far.described.iter().skip(self.problems_shown).filter(|_| !self.quiet) {
+            match &self.bar {
+                Some(Bar { bar, .. }) => bar.suspend(|| note(problem)),
+                None => note(problem),
+            }
+        }
+        self.problems_shown = so_far.described.len();
+        let Some(Bar { bar, .. }) = &self.bar else { return };
+        if let (Some(total), None) = (so_far.bytes_total, bar.length()) {
+            bar.set_length(total);
+            bar.set_style(Bar::style("{wide_bar} {percent:>3}%  {msg}, {eta} left"));
+        }
+        bar.set_position(so_far.bytes_done);
+        bar.set_message(format!("{} boards, {} a second", HumanCount(so_far.boards), self.rate(so_far)));
+    }
+
+    /// Ends with a summary if there were problems, or with the full one for `stats`.
+    pub fn finish(mut self, summary: &Summary, stats: Option<&Pipeline>) {
+        self.bar = None;
+        let counts = Status::ALL.into_iter().filter(|&status| summary.count(status) > 0);
+        let outcomes: Vec<_> = counts.map(|status| format!("{} {status}", summary.count(status))).collect();
+        let outcomes = if outcomes.is_empty() { "none".to_owned() } else { outcomes.join(", ") };
+        let unlisted = summary.problems - summary.described.len() as u64;
+        if unlisted > 0 && !self.quiet {
+            note(format_args!("... and {unlisted} more"));
+        }
+        if let Some(pipeline) = stats {
+            note(format_args!("boards: {}\noutcomes: {outcomes}", summary.boards));
+            note(format_args!("guesses: {}\nsweeps: {}", summary.work.guesses, summary.work.sweeps));
+            note(format_args!("time: {:.3} s", self.started.elapsed().as_secs_f64()));
+            note(format_args!("rate: {} boards/s", self.rate(summary).0));
+            note(format_args!("instruction set: {}", pipeline.solver.instruction_set()));
+        } else if summary.problems > 0 && !self.quiet {
+            let plural = if summary.boards == 1 { "" } else { "s" };
+            note(format_args!("{} board{plural}: {outcomes}", summary.boards));
+        }
+    }
+
+    fn rate(&self, summary: &Summary) -> HumanCount {
+        HumanCount((summary.boards as f64 / self.started.elapsed().as_secs_f64()) as u64)
+    }
+}

@@ -1,0 +1,207 @@
+//! The vocabulary: digits, cells and grids.
+
+use crate::error::{OutOfRange, ParseError};
+use crate::geometry::{PEERS, units_of};
+use std::{array, fmt, str::FromStr};
+
+/// Checks a number that counts from 1 to 9, and gives it counted from 0.
+pub(crate) fn one_to_nine(what: &'static str, value: i64) -> Result<u8, OutOfRange> {
+    if (1..=9).contains(&value) { Ok(value as u8 - 1) } else { Err(OutOfRange { what, value }) }
+}
+
+/// A digit from 1 to 9.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Digit(pub(crate) u8);
+
+impl Digit {
+    /// The digit with this value.
+    pub fn new(value: i64) -> Result<Digit, OutOfRange> {
+        one_to_nine("digit", value).map(|index| Digit(index + 1))
+    }
+
+    /// The value, from 1 to 9.
+    pub fn get(self) -> u8 {
+        self.0
+    }
+}
+
+impl fmt::Display for Digit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// One of the 81 cells. It prints as `r4c7`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell(pub(crate) u8);
+
+impl Cell {
+    /// The cell at a row and column, both counted from 1.
+    pub fn new(row: i64, column: i64) -> Result<Cell, OutOfRange> {
+        Ok(Cell(one_to_nine("row", row)? * 9 + one_to_nine("column", column)?))
+    }
+
+    /// Every cell, row by row.
+    pub fn all() -> impl Iterator<Item = Cell> {
+        (0..81).map(Cell)
+    }
+
+    /// The row, from 1 to 9.
+    pub fn row(self) -> u8 {
+        self.0 / 9 + 1
+    }
+
+    /// The column, from 1 to 9.
+    pub fn column(self) -> u8 {
+        self.0 % 9 + 1
+    }
+
+    /// The square, from 1 to 9: left to right, then top to bottom.
+    pub fn square(self) -> u8 {
+        units_of(self.index())[2] as u8 - 17
+    }
+
+    /// The twenty cells that share a row, column or square with this one.
+    pub fn peers(self) -> impl Iterator<Item = Cell> {
+        PEERS[self.index()].into_iter().map(Cell)
+    }
+
+    /// The position in row order, from 0 to 80.
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "r{}c{}", self.row(), self.column())
+    }
+}
+
+/// Two peers that hold the same digit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clash {
+    /// The two cells, in row order.
+    pub cells: [Cell; 2],
+    /// The digit that both hold.
+    pub digit: Digit,
+}
+
+impl fmt::Display for Clash {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} and {} both hold {}", self.cells[0], self.cells[1], self.digit)
+    }
+}
+
+/// The contents of 81 cells: a puzzle or a solution. It prints as one line, with `.` for a blank.
+///
+/// ```
+/// let grid: ninefold::Grid = format!("12{}", "0".repeat(79)).parse()?;
+/// assert_eq!(grid.clues(), 2);
+/// assert!(grid.to_string().starts_with("12..."));
+/// # Ok::<(), ninefold::ParseError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Grid(pub(crate) [u8; 81]);
+
+impl Grid {
+    /// The grid with no clues.
+    pub const EMPTY: Grid = Grid([0; 81]);
+
+    /// A grid from its cells in row order, with 0 for a blank.
+    pub fn from_digits(digits: [u8; 81]) -> Result<Grid, OutOfRange> {
+        match digits.iter().fold(0, |most, &digit| most.max(digit)) {
+            0..=9 => Ok(Grid(digits)),
+            value => Err(OutOfRange { what: "digit", value: value.into() }),
+        }
+    }
+
+    /// The cells in row order, with 0 for a blank.
+    pub fn digits(&self) -> &[u8; 81] {
+        &self.0
+    }
+
+    /// The digit in a cell, or `None` for a blank.
+    pub fn get(&self, cell: Cell) -> Option<Digit> {
+        Some(Digit(self.0[cell.index()])).filter(|digit| digit.0 != 0)
+    }
+
+    /// How many cells hold a digit.
+    pub fn clues(&self) -> usize {
+        self.0.iter().map(|&digit| u8::from(digit != 0)).sum::<u8>().into()
+    }
+
+    /// Every pair of peers that hold the same digit.
+    pub fn clashes(&self) -> impl Iterator<Item = Clash> + '_ {
+        let filled = Cell::all().filter_map(|cell| Some((cell, self.get(cell)?)));
+        filled.flat_map(move |(cell, digit)| {
+            let twins = cell.peers().filter(move |&peer| peer > cell && self.get(peer) == Some(digit));
+            twins.map(move |peer| Clash { cells: [cell, peer], digit })
+        })
+    }
+
+    /// The grid as 81 ASCII characters, with `.` for a blank.
+    #[inline]
+    pub fn to_ascii(&self) -> [u8; 81] {
+        let mut text = self.0;
+        for byte in &mut text {
+            *byte = if *byte == 0 { b'.' } else { b'0' + *byte };
+        }
+        text
+    }
+
+    /// Reads exactly 81 cell characters.
+    #[inline]
+    pub(crate) fn from_ascii(text: &[u8; 81]) -> Option<Grid> {
+        // No early exit and only the two usual blanks, so that the loop becomes vector code.
+        let (mut digits, mut unusual) = (*text, 0);
+        for byte in &mut digits {
+            *byte = if *byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
+            unusual |= byte.saturating_sub(9);
+        }
+        if unusual == 0 {
+            return Some(Grid(digits));
+        }
+        text.iter().all(|&byte| is_cell(byte)).then(|| Grid(array::from_fn(|i| cell_value(text[i]))))
+    }
+
+    /// Reads text that holds one board and nothing else. See [`Grid::from_str`].
+    #[inline]
+    pub fn from_bytes(text: &[u8]) -> Result<Grid, ParseError> {
+        text.try_into().ok().and_then(Grid::from_ascii).map_or_else(|| crate::text::board(text), Ok)
+    }
+}
+
+/// Whether a character stands for a clue or a blank.
+#[inline]
+pub(crate) fn is_cell(byte: u8) -> bool {
+    matches!(byte, b'0'..=b'9' | b'.' | b'_' | b'-' | b'*')
+}
+
+/// The digit that a cell character stands for, or 0.
+#[inline]
+pub(crate) fn cell_value(byte: u8) -> u8 {
+    if byte.is_ascii_digit() { byte - b'0' } else { 0 }
+}
+
+impl FromStr for Grid {
+    type Err = ParseError;
+
+    /// Reads 81 cells on one line or in nine rows, bare, spaced or framed. A blank is `.`, `0`, `_`,
+    /// `-` or `*`.
+    fn from_str(text: &str) -> Result<Grid, ParseError> {
+        Grid::from_bytes(text.as_bytes())
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&String::from_utf8_lossy(&self.to_ascii()))
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Grid({self})")
+    }
+}

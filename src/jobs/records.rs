@@ -1,0 +1,182 @@
+//! A job's results, as typed columns that any output format can write.
+
+use crate::grid::Grid;
+use std::{borrow::Cow, fmt};
+
+/// How a record turned out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// The board was solved.
+    Solved,
+    /// The job, which was not to solve the board, was done.
+    Ok,
+    /// A count stopped at its limit.
+    AtLimit,
+    /// The answer completes the puzzle.
+    Correct,
+    /// The answer has a blank.
+    Incomplete,
+    /// The answer has lost or changed a clue.
+    ChangedClue,
+    /// The answer has a digit twice in a unit.
+    Conflict,
+    /// The board has no solution.
+    Unsolvable,
+    /// The board has several solutions, and one was required.
+    Multiple,
+    /// The record is not a board.
+    Invalid,
+}
+
+impl Status {
+    /// Every status, in the order of their discriminants.
+    pub const ALL: [Status; 10] = {
+        use Status::*;
+        [Solved, Ok, AtLimit, Correct, Incomplete, ChangedClue, Conflict, Unsolvable, Multiple, Invalid]
+    };
+
+    /// The word that stands for it in output.
+    pub fn word(self) -> &'static str {
+        match self {
+            Status::Solved => "solved",
+            Status::Ok => "ok",
+            Status::AtLimit => "at-limit",
+            Status::Correct => "correct",
+            Status::Incomplete => "incomplete",
+            Status::ChangedClue => "changed-clue",
+            Status::Conflict => "conflict",
+            Status::Unsolvable => "unsolvable",
+            Status::Multiple => "multiple",
+            Status::Invalid => "invalid",
+        }
+    }
+
+    /// Whether a record with this status has values in its columns.
+    #[inline]
+    pub fn has_result(self) -> bool {
+        matches!(self, Status::Solved | Status::Ok | Status::AtLimit)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.word())
+    }
+}
+
+/// The type of a result column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A board, written as 81 characters.
+    Board,
+    /// A board that fills in the record's puzzle, so that a grid can tell clues from the rest.
+    Solution,
+    /// A whole number.
+    Number,
+    /// The number of the record's board in the input, which even a record with no result has.
+    Position,
+    /// A word or a line of text.
+    Text,
+    /// Several lines of text, which an empty line parts from the next record's.
+    Paragraph,
+    /// A JSON value; text in formats other than JSON Lines.
+    Json,
+}
+
+/// A result column.
+#[derive(Clone, Copy, Debug)]
+pub struct Column {
+    /// Its name in a table, unless the input already has a column of that name.
+    pub name: &'static str,
+    /// Its type.
+    pub kind: Kind,
+}
+
+/// Whether a job reads a second board from each record.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Answers {
+    /// It does not.
+    #[default]
+    Unused,
+    /// It does, in inputs that have one.
+    Optional,
+    /// It cannot run without.
+    Required,
+}
+
+/// What a job reads and gives.
+#[derive(Clone, Debug, Default)]
+pub struct Shape {
+    /// The result columns.
+    pub columns: Vec<Column>,
+    /// The name of the status column that tables get. With no status and no columns, the job passes
+    /// on input records as they were written.
+    pub status: Option<&'static str>,
+    /// Whether it reads a second board from each record.
+    pub answers: Answers,
+}
+
+impl Shape {
+    /// These result columns, and a `status`.
+    pub fn of(columns: &[(&'static str, Kind)]) -> Shape {
+        let columns = columns.iter().map(|&(name, kind)| Column { name, kind }).collect();
+        Shape { columns, status: Some("status"), answers: Answers::Unused }
+    }
+
+    pub(crate) fn echoes(&self) -> bool {
+        self.columns.is_empty() && self.status.is_none()
+    }
+}
+
+/// One column's values, a value for every record. Those of a record with no result mean nothing.
+#[derive(Clone, Debug)]
+pub enum Values {
+    /// For [`Kind::Board`] and [`Kind::Solution`].
+    Boards(Vec<Grid>),
+    /// For [`Kind::Number`] and [`Kind::Position`].
+    Numbers(Vec<u64>),
+    /// For the other kinds.
+    Texts(Vec<Cow<'static, str>>),
+}
+
+/// One record's value in one column.
+#[derive(Clone, Copy, Debug)]
+pub enum Value<'a> {
+    /// The record has no result.
+    Null,
+    /// A board.
+    Board(&'a Grid),
+    /// A number.
+    Number(u64),
+    /// Text.
+    Text(&'a str),
+}
+
+/// Consecutive results.
+#[derive(Clone, Debug, Default)]
+pub struct Records {
+    /// For each record, the row of the batch that it came from.
+    pub rows: Vec<u32>,
+    /// Each record's status.
+    pub statuses: Vec<Status>,
+    /// The values of the [`Shape`]'s columns.
+    pub columns: Vec<Values>,
+}
+
+impl Records {
+    /// One record for each row of a batch.
+    pub fn one_each(statuses: Vec<Status>, columns: Vec<Values>) -> Records {
+        Records { rows: (0..statuses.len() as u32).collect(), statuses, columns }
+    }
+
+    /// A record's value in the column with this index and kind.
+    #[inline]
+    pub fn value(&self, record: usize, column: usize, kind: Kind) -> Value<'_> {
+        match &self.columns[column] {
+            _ if !self.statuses[record].has_result() && kind != Kind::Position => Value::Null,
+            Values::Boards(grids) => Value::Board(&grids[record]),
+            Values::Numbers(numbers) => Value::Number(numbers[record]),
+            Values::Texts(texts) => Value::Text(&texts[record]),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! `solve` and `solve --all`.
+
+use super::{Batch, Job, Kind, Records, Shape, Sink, Status, Values};
+use crate::error::Error;
+use crate::grid::Grid;
+use crate::kernel::Solver;
+use std::{mem, ops::ControlFlow};
+
+/// Gives each board's first solution.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Solve {
+    /// Whether a board with several solutions is a failure.
+    pub unique: bool,
+}
+
+impl Job for Solve {
+    fn shape(&self) -> Shape {
+        Shape::of(&[("solution", Kind::Solution)])
+    }
+
+    fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
+        let outcomes = solver.search_parallel(batch.boards.grids(), if self.unique { 2 } else { 1 });
+        let statuses = outcomes.iter().enumerate().map(|(row, outcome)| {
+            sink.remarks.work += outcome.work;
+            sink.proper(batch, row, outcome.count).err().unwrap_or(Status::Solved)
+        });
+        let statuses = statuses.collect();
+        let solutions = outcomes.iter().map(|outcome| *outcome.solution().unwrap_or(&Grid::EMPTY));
+        sink.send(Records::one_each(statuses, vec![Values::Boards(solutions.collect())]))
+    }
+}
+
+/// Gives every solution of each board, beside the board's number.
+#[derive(Clone, Copy, Debug)]
+pub struct SolveAll {
+    /// The most solutions to give for a board. Reaching it is a problem.
+    pub limit: u64,
+}
+
+/// Records that wait to be sent.
+#[derive(Default)]
+struct Outbox {
+    rows: Vec<u32>,
+    statuses: Vec<Status>,
+    solutions: Vec<Grid>,
+}
+
+impl Outbox {
+    const FULL: usize = 4096;
+
+    fn push(&mut self, row: usize, status: Status, solution: &Grid) {
+        self.rows.push(row as u32);
+        self.statuses.push(status);
+        self.solutions.push(*solution);
+    }
+
+    fn send(&mut self, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
+        let Outbox { rows, statuses, solutions } = mem::take(self);
+        let numbers = rows.iter().map(|&row| batch.first + u64::from(row) + 1).collect();
+        sink.send(Records {
+            rows,
+            statuses,
+            columns: vec![Values::Numbers(numbers), Values::Boards(solutions)],
+        })
+    }
+}
+
+impl Job for SolveAll {
+    fn shape(&self) -> Shape {
+        Shape::of(&[("board", Kind::Position), ("solution", Kind::Solution)])
+    }
+
+    fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
+        // A quick search settles most boards; only those with several solutions need listing. It stays
+        // on this thread, because a job that may wait for the writer must not wait for other workers.
+        let grids = batch.boards.grids();
+        let outcomes = solver.search(grids, self.limit.min(2));
+        let mut outbox = Outbox::default();
+        let mut row = 0;
+        for run in outcomes.chunk_by(|a, b| a.count > 1 && b.count > 1) {
+            sink.remarks.work += run.iter().map(|outcome| outcome.work).sum();
+            if run[0].count > 1 {
+                self.list(solver, batch, row..row + run.len(), &mut outbox, sink)?;
+            } else {
+                let status = sink.proper(batch, row, run[0].count).err().unwrap_or(Status::Solved);
+                outbox.push(row, status, run[0].solution().unwrap_or(&Grid::EMPTY));
+                self.check_limit(row, run[0].count, sink);
+            }
+            row += run.len();
+        }
+        outbox.send(batch, sink)
+    }
+}
+
+impl SolveAll {
+    /// Lists the solutions of some consecutive rows, sending them on as they mount up.
+    fn list(
+        &self,
+        solver: &Solver,
+        batch: &Batch,
+        rows: std::ops::Range<usize>,
+        outbox: &mut Outbox,
+        sink: &mut Sink,
+    ) -> Result<(), Error> {
+        let mut counts = vec![0; rows.len()];
+        let flow =
+            solver.for_each_solution(&batch.boards.grids()[rows.clone()], self.limit, |i, solution| {
+                counts[i] += 1;
+                self.check_limit(rows.start + i, counts[i], sink);
+                outbox.push(rows.start + i, Status::Solved, solution);
+                let sent = if outbox.rows.len() < Outbox::FULL { Ok(()) } else { outbox.send(batch, sink) };
+                sent.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+            });
+        flow.break_value().map_or(Ok(()), Err)
+    }
+
+    fn check_limit(&self, row: usize, count: u64, sink: &mut Sink) {
+        if count == self.limit {
+            sink.problem(row, || format!("stopped at the limit of {count} solutions; --limit raises it"));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! One board's candidates outside the lanes, and how they get in and out.
+
+use super::vector::{ALL, Vector};
+use crate::grid::Grid;
+use fearless_simd::{prelude::*, u8x16, u16x8};
+
+/// Each cell's candidate mask, for one board.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+pub struct Frame(pub [u16; 81]);
+
+/// The cells that move together: 128 bits, the span within which every instruction set shuffles fast.
+const BLOCK: usize = 8;
+/// The cell that is left over after ten blocks. It moves alone.
+const LAST: usize = 80;
+
+impl Frame {
+    /// A clue is its cell's only candidate; a blank has all nine.
+    #[inline(always)]
+    pub fn new<S: Simd>(simd: S, grid: &Grid) -> Frame {
+        const LOW: [u8; 16] = [0xff, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0];
+        const HIGH: [u8; 16] = [1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0];
+        let mut masks = [0; 81];
+        for (digits, masks) in grid.0.as_chunks::<16>().0.iter().zip(masks.as_chunks_mut::<16>().0) {
+            let digits = u8x16::from_slice(simd, digits);
+            let low = u8x16::simd_from(simd, LOW).swizzle_dyn_within_blocks(digits);
+            let high = u8x16::simd_from(simd, HIGH).swizzle_dyn_within_blocks(digits);
+            let (left, right) = low.interleave(high);
+            left.bitcast::<u16x8<S>>().store_slice(&mut masks[..BLOCK]);
+            right.bitcast::<u16x8<S>>().store_slice(&mut masks[BLOCK..]);
+        }
+        masks[LAST] = if grid.0[LAST] == 0 { ALL } else { 1 << (grid.0[LAST] - 1) };
+        Frame(masks)
+    }
+
+    /// The digits of a frame that has one candidate in each cell.
+    #[inline(always)]
+    pub fn solution<S: Simd>(&self, simd: S) -> Grid {
+        let mut digits = [0; 81];
+        for (masks, digits) in self.0.as_chunks::<16>().0.iter().zip(digits.as_chunks_mut::<16>().0) {
+            let left = u16x8::from_slice(simd, &masks[..BLOCK]) - 1;
+            let right = u16x8::from_slice(simd, &masks[BLOCK..]) - 1;
+            (left.relaxed_narrow(right).count_ones() + 1).store_slice(digits);
+        }
+        digits[LAST] = self.0[LAST].trailing_zeros() as u8 + 1;
+        Grid(digits)
+    }
+
+    /// Copies a lane out of vectors that are flipped.
+    #[inline(always)]
+    pub fn read<S: Simd, V: Vector<S>>(cells: &[V; 81], lane: usize) -> Frame {
+        let (lane, mut masks) = (lane % V::LEN, [0; 81]);
+        for (group, block) in cells.as_chunks::<BLOCK>().0.iter().zip(masks.as_chunks_mut().0) {
+            *block = group[lane % BLOCK].as_slice().as_chunks::<BLOCK>().0[lane / BLOCK];
+        }
+        masks[LAST] = cells[LAST][lane];
+        Frame(masks)
+    }
+
+    /// Copies the frame into a lane of vectors that are flipped.
+    #[inline(always)]
+    pub fn write<S: Simd, V: Vector<S>>(&self, cells: &mut [V; 81], lane: usize) {
+        let lane = lane % V::LEN;
+        for (group, block) in cells.as_chunks_mut::<BLOCK>().0.iter_mut().zip(self.0.as_chunks().0) {
+            group[lane % BLOCK].as_mut_slice().as_chunks_mut::<BLOCK>().0[lane / BLOCK] = *block;
+        }
+        cells[LAST][lane] = self.0[LAST];
+    }
+}
+
+/// Transposes every tile of eight cells by eight lanes, so that a board moves in ten copies instead
+/// of eighty. A second flip undoes the first.
+#[inline(always)]
+pub fn flip<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; 81]) {
+    for group in cells.as_chunks_mut::<BLOCK>().0 {
+        *group = riffle(simd, riffle(simd, riffle(simd, *group)));
+    }
+}
+
+/// One perfect shuffle of each tile's 64 values; three make a transposition.
+#[inline(always)]
+fn riffle<S: Simd, V: Vector<S>>(simd: S, v: [V; BLOCK]) -> [V; BLOCK] {
+    let [(a, b), (c, d), (e, f), (g, h)] =
+        [zip(simd, v[0], v[4]), zip(simd, v[1], v[5]), zip(simd, v[2], v[6]), zip(simd, v[3], v[7])];
+    [a, b, c, d, e, f, g, h]
+}
+
+/// Interleaves two vectors within each block. Each half compiles to one unpack instruction.
+#[inline(always)]
+fn zip<S: Simd, V: Vector<S>>(simd: S, a: V, b: V) -> (V, V) {
+    // Byte indices that double each value of a block's low half, and of its high half.
+    const LOW: [u8; 64] = {
+        let (mut indices, mut i) = ([0; 64], 0);
+        while i < 64 {
+            indices[i] = (i % 16 / 4 * 2 + i % 2) as u8;
+            i += 1;
+        }
+        indices
+    };
+    let low = V::Bytes::from_slice(simd, &LOW[..V::LEN * 2]);
+    let (high, even) = (low + 8, V::Mask::from_bitmask(simd, 0x5555_5555));
+    (
+        even.select(a.swizzle_dyn_within_blocks(low), b.swizzle_dyn_within_blocks(low)),
+        even.select(a.swizzle_dyn_within_blocks(high), b.swizzle_dyn_within_blocks(high)),
+    )
+}

@@ -1,0 +1,159 @@
+//! Depth-first search in every lane at once. Callers decide what the lanes work on.
+
+use super::Work;
+use super::branch::Choices;
+use super::frame::{Frame, flip};
+use super::propagate::{Verdict, sweep};
+use super::vector::{LaneSet, MAX_LANES, Vector, each};
+use crate::grid::Grid;
+use fearless_simd::Simd;
+use std::collections::VecDeque;
+
+/// For each lane, the branches that it has yet to try, the next one last.
+pub type Pending = [VecDeque<Frame>; MAX_LANES];
+
+/// The lanes that stopped in a step, and wait for the caller.
+pub struct Stops {
+    /// Lanes that hold a solution.
+    pub solved: LaneSet,
+    /// Lanes that have tried every branch.
+    pub exhausted: LaneSet,
+}
+
+pub struct Lanes<'a, S, V> {
+    simd: S,
+    /// Each cell's candidates in every lane; flipped between steps, so that boards move cheaply.
+    cells: [V; 81],
+    choices: Choices<V>,
+    pending: &'a mut Pending,
+    busy: LaneSet,
+    /// The sweeps run so far, and what that was when each lane's work was last collected.
+    clock: u64,
+    since: [u64; MAX_LANES],
+    guesses: [u64; MAX_LANES],
+}
+
+impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
+    #[inline(always)]
+    pub fn new(simd: S, pending: &'a mut Pending) -> Self {
+        let (cells, choices) = ([V::splat(simd, 0); 81], Choices::none(simd));
+        let (since, guesses) = ([0; MAX_LANES], [0; MAX_LANES]);
+        Lanes { simd, cells, choices, pending, busy: 0, clock: 0, since, guesses }
+    }
+
+    #[inline(always)]
+    pub fn busy(&self) -> LaneSet {
+        self.busy
+    }
+
+    #[inline(always)]
+    pub fn idle(&self) -> LaneSet {
+        !self.busy & (LaneSet::MAX >> (MAX_LANES - V::LEN))
+    }
+
+    /// The sweeps run so far.
+    #[inline(always)]
+    pub fn clock(&self) -> u64 {
+        self.clock
+    }
+
+    /// Sets an idle lane to search a frame.
+    #[inline(always)]
+    pub fn start(&mut self, lane: usize, frame: &Frame) {
+        frame.write(&mut self.cells, lane);
+        self.pending[lane].clear();
+        (self.since[lane], self.guesses[lane]) = (self.clock, 0);
+        self.busy |= 1 << lane;
+    }
+
+    #[inline(always)]
+    pub fn stop(&mut self, lane: usize) {
+        self.busy &= !(1 << lane);
+    }
+
+    /// Moves a lane on to its next branch, if it has one.
+    #[inline(always)]
+    pub fn backtrack(&mut self, lane: usize) -> bool {
+        let Some(frame) = self.pending[lane].back() else { return false };
+        frame.write(&mut self.cells, lane);
+        self.pending[lane].pop_back();
+        true
+    }
+
+    /// How many branches a lane has yet to try.
+    #[inline(always)]
+    pub fn depth(&self, lane: usize) -> usize {
+        self.pending[lane].len()
+    }
+
+    /// Takes away the branch that a lane would try last.
+    #[inline(always)]
+    pub fn take_last_branch(&mut self, lane: usize) -> Option<Frame> {
+        self.pending[lane].pop_front()
+    }
+
+    #[inline(always)]
+    pub fn frame(&self, lane: usize) -> Frame {
+        Frame::read(&self.cells, lane)
+    }
+
+    #[inline(always)]
+    pub fn solution(&self, lane: usize) -> Grid {
+        self.frame(lane).solution(self.simd)
+    }
+
+    /// The work that a lane has done since it started or was last asked.
+    #[inline(always)]
+    pub fn collect_work(&mut self, lane: usize) -> Work {
+        let work = Work { guesses: self.guesses[lane], sweeps: self.clock - self.since[lane] };
+        (self.since[lane], self.guesses[lane]) = (self.clock, 0);
+        work
+    }
+
+    /// Sweeps until some lane can deduce no more, then guesses or backtracks in each such lane.
+    /// At least one lane must be busy.
+    #[inline(always)]
+    pub fn step(&mut self) -> Stops {
+        let Verdict { solved, mut dead, quiet } = self.deduce();
+        for lane in each(quiet) {
+            match self.choices.split(lane, self.frame(lane)) {
+                Some([first, second]) => {
+                    first.write(&mut self.cells, lane);
+                    self.pending[lane].push_back(second);
+                    self.guesses[lane] += 1;
+                }
+                None => dead |= 1 << lane,
+            }
+        }
+        let mut exhausted = 0;
+        for lane in each(dead) {
+            exhausted |= LaneSet::from(!self.backtrack(lane)) << lane;
+        }
+        Stops { solved, exhausted }
+    }
+
+    /// The vector half of a step, compiled once for all callers. Its three sets are disjoint.
+    #[inline(never)]
+    fn deduce(&mut self) -> Verdict {
+        let simd = self.simd;
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                flip(simd, &mut self.cells);
+                let verdict = loop {
+                    self.clock += 1;
+                    let Verdict { solved, dead, quiet } = sweep(simd, &mut self.cells);
+                    if (solved | dead | quiet) & self.busy != 0 {
+                        let quiet = quiet & self.busy & !(solved | dead);
+                        break Verdict { solved: solved & self.busy, dead: dead & self.busy, quiet };
+                    }
+                };
+                if verdict.quiet != 0 {
+                    self.choices = Choices::new(simd, &self.cells, verdict.quiet);
+                }
+                flip(simd, &mut self.cells);
+                verdict
+            },
+        )
+    }
+}

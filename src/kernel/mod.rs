@@ -1,0 +1,187 @@
+//! The lane kernel: one board in each 16-bit lane of a vector. `docs/algorithm.md` explains it.
+
+mod branch;
+mod dispatch;
+mod explore;
+mod frame;
+mod lanes;
+mod placement;
+mod propagate;
+mod search;
+mod vector;
+
+pub use dispatch::InstructionSet;
+
+use crate::error::UnsupportedSimd;
+use crate::grid::Grid;
+use dispatch::Task;
+use fearless_simd::Level;
+use rayon::prelude::*;
+use search::Search;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{iter::Sum, ops::AddAssign, slice};
+
+/// After this many sweeps, about a millisecond, a thread offers half of its remaining boards to others.
+const SHARE_AFTER_SWEEPS: u64 = 2048;
+/// A board with this many solutions is worth counting again, on every thread.
+const LARGE_COUNT: u64 = 1 << 15;
+
+/// How hard the kernel worked on a board, up to its second solution (its first, at a limit of 1).
+///
+/// Both figures depend on the board alone: not on threads, instruction set or other boards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Work {
+    /// The times that the search split in two.
+    pub guesses: u64,
+    /// The passes of every rule over the whole board.
+    pub sweeps: u64,
+}
+
+impl Work {
+    const NONE: Work = Work { guesses: 0, sweeps: 0 };
+}
+
+impl AddAssign for Work {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Work) {
+        self.guesses += other.guesses;
+        self.sweeps += other.sweeps;
+    }
+}
+
+impl Sum for Work {
+    fn sum<I: Iterator<Item = Work>>(parts: I) -> Work {
+        let mut total = Work::NONE;
+        parts.for_each(|part| total += part);
+        total
+    }
+}
+
+/// What the search of one board found.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    /// The number of solutions, or the limit if there are at least that many.
+    pub count: u64,
+    /// The work that it took.
+    pub work: Work,
+    first: Grid,
+}
+
+impl Outcome {
+    const NONE: Outcome = Outcome { count: 0, work: Work::NONE, first: Grid::EMPTY };
+
+    /// The first solution in search order, which is the same on any machine.
+    #[inline]
+    pub fn solution(&self) -> Option<&Grid> {
+        (self.count > 0).then_some(&self.first)
+    }
+}
+
+impl PartialEq for Outcome {
+    fn eq(&self, other: &Outcome) -> bool {
+        (self.count, self.work, self.solution()) == (other.count, other.work, other.solution())
+    }
+}
+
+/// The kernel on one instruction set. It is free to make and to clone.
+///
+/// ```
+/// use ninefold::{Grid, Solver};
+///
+/// let outcomes = Solver::new().search_parallel(&[Grid::EMPTY; 100], 2);
+/// assert!(outcomes.iter().all(|outcome| outcome.count == 2));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Solver {
+    set: InstructionSet,
+    level: Level,
+    cancelled: Option<Arc<AtomicBool>>,
+}
+
+impl Default for Solver {
+    fn default() -> Solver {
+        Solver::new()
+    }
+}
+
+impl Solver {
+    /// The kernel on this CPU's fastest instruction set.
+    pub fn new() -> Solver {
+        let baseline = Solver { set: InstructionSet::Baseline, level: Level::baseline(), cancelled: None };
+        InstructionSet::ALL.into_iter().find_map(|set| Solver::on(set).ok()).unwrap_or(baseline)
+    }
+
+    /// The kernel on a given instruction set.
+    pub fn on(set: InstructionSet) -> Result<Solver, UnsupportedSimd> {
+        Ok(Solver { set, level: set.level()?, cancelled: None })
+    }
+
+    /// The instruction set in use.
+    pub fn instruction_set(&self) -> InstructionSet {
+        self.set
+    }
+
+    /// Makes long parallel searches return soon after `flag` is set. What they return is then
+    /// incomplete, and must be discarded.
+    pub fn cancelled_by(self, flag: Arc<AtomicBool>) -> Solver {
+        Solver { cancelled: Some(flag), ..self }
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancelled.as_ref().is_some_and(|flag| flag.load(Relaxed))
+    }
+
+    /// Searches one board for up to `limit` solutions (0 counts as 1), on this thread. Once a thread
+    /// is warm this does not allocate.
+    pub fn search_one(&self, grid: &Grid, limit: u64) -> Outcome {
+        let mut outcome = Outcome::NONE;
+        let (grids, outcomes) = (slice::from_ref(grid), slice::from_mut(&mut outcome));
+        let search = Search { grids, outcomes, limit: limit.max(1), budget: u64::MAX };
+        if limit <= 2 {
+            dispatch::narrow(self.level, search)
+        } else {
+            self.run_wide(search)
+        };
+        outcome
+    }
+
+    /// Searches each board for up to `limit` solutions (0 counts as 1), on this thread.
+    pub fn search(&self, grids: &[Grid], limit: u64) -> Vec<Outcome> {
+        let mut outcomes = vec![Outcome::NONE; grids.len()];
+        self.run_wide(Search { grids, outcomes: &mut outcomes, limit: limit.max(1), budget: u64::MAX });
+        outcomes
+    }
+
+    /// Gives what [`Solver::search`] gives, using every thread of the current rayon pool.
+    pub fn search_parallel(&self, grids: &[Grid], limit: u64) -> Vec<Outcome> {
+        let mut outcomes = vec![Outcome::NONE; grids.len()];
+        self.spread(grids, &mut outcomes, limit.clamp(1, LARGE_COUNT));
+        if limit > LARGE_COUNT {
+            let large =
+                outcomes.par_iter_mut().zip(grids).filter(|(outcome, _)| outcome.count == LARGE_COUNT);
+            large.for_each(|(outcome, grid)| outcome.count = self.count_in_rounds(grid, limit));
+        }
+        outcomes
+    }
+
+    /// Splits only work that has proved slow, so easy boards stay in one cache and hard ones spread out.
+    fn spread(&self, grids: &[Grid], outcomes: &mut [Outcome], limit: u64) {
+        if grids.is_empty() || self.is_cancelled() {
+            return;
+        }
+        let done = self.run_wide(Search { grids, outcomes, limit, budget: SHARE_AFTER_SWEEPS });
+        if done < grids.len() {
+            let half = (grids.len() - done) / 2;
+            let (grids, outcomes) = (grids[done..].split_at(half), outcomes[done..].split_at_mut(half));
+            rayon::join(
+                || self.spread(grids.0, outcomes.0, limit),
+                || self.spread(grids.1, outcomes.1, limit),
+            );
+        }
+    }
+
+    fn run_wide<T: Task>(&self, task: T) -> T::Output {
+        dispatch::wide(self.level, task)
+    }
+}

@@ -1,0 +1,201 @@
+//! Feeds a list of boards to the lanes, and gives each the answer that one lane alone would find.
+//!
+//! When the boards run out, idle lanes take over pending branches of those still being searched. The
+//! lanes that share a board form a chain in search order, and their findings are added up in that
+//! order, so neither the first solution nor the work counters depend on who helped.
+
+use super::frame::Frame;
+use super::lanes::{Lanes, Pending};
+use super::vector::{LaneSet, MAX_LANES, Vector, each};
+use super::{Outcome, Task, Work};
+use crate::grid::Grid;
+use fearless_simd::Simd;
+use std::mem;
+
+/// What one stretch of a board's search found.
+#[derive(Clone, Copy)]
+struct Tally {
+    count: u64,
+    first: Grid,
+    /// The work up to the first solution and up to the second, or all of it if there was none.
+    work: [Work; 2],
+}
+
+impl Tally {
+    const NOTHING: Tally = Tally { count: 0, first: Grid::EMPTY, work: [Work::NONE; 2] };
+
+    #[inline(always)]
+    fn spend(&mut self, work: [Work; 2]) {
+        if self.count == 0 {
+            self.work[0] += work[0];
+            self.work[1] += work[1];
+        } else if self.count == 1 {
+            self.work[1] += work[0];
+        }
+    }
+
+    /// Adds the stretch that comes next in search order.
+    fn append(&mut self, later: &Tally) {
+        self.spend(later.work);
+        if self.count == 0 {
+            self.first = later.first;
+        }
+        self.count += later.count;
+    }
+}
+
+/// A lane's part in a board.
+#[derive(Clone, Copy)]
+struct Share {
+    board: usize,
+    found: Tally,
+    /// The lanes before and after it in the board's chain.
+    before: Option<u8>,
+    after: Option<u8>,
+    /// What finished lanes found between this lane's stretch and the next lane's.
+    beyond: Option<Tally>,
+}
+
+/// The lanes' shares, kept from call to call.
+pub struct Shares([Share; MAX_LANES]);
+
+impl Default for Shares {
+    fn default() -> Self {
+        Shares([Share { board: 0, found: Tally::NOTHING, before: None, after: None, beyond: None }; _])
+    }
+}
+
+/// Searches boards from the front of `grids`, and gives how many it did: all of them, unless it had
+/// run `budget` sweeps first.
+pub struct Search<'a> {
+    pub grids: &'a [Grid],
+    pub outcomes: &'a mut [Outcome],
+    pub limit: u64,
+    pub budget: u64,
+}
+
+impl Task for Search<'_> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<S: Simd, V: Vector<S>>(mut self, simd: S, pending: &mut Pending, shares: &mut Shares) -> usize {
+        let mut lanes = Lanes::<S, V>::new(simd, pending);
+        let mut next = 0;
+        loop {
+            let wanted = if lanes.clock() < self.budget { self.grids.len() } else { next };
+            for lane in each(lanes.idle()).take(wanted - next) {
+                lanes.start(lane, &Frame::new(simd, &self.grids[next]));
+                shares.open(lane, next);
+                next += 1;
+            }
+            if lanes.busy() == 0 {
+                return next;
+            }
+            if lanes.idle() != 0 {
+                shares.lend_idle_lanes(&mut lanes);
+            }
+            let stops = lanes.step();
+            let (mut done, mut shared) = (stops.exhausted, false);
+            for lane in each(stops.solved) {
+                let share = &mut shares.0[lane];
+                share.found.spend([lanes.collect_work(lane); 2]);
+                if share.found.count == 0 {
+                    share.found.first = lanes.solution(lane);
+                }
+                share.found.count += 1;
+                shared |= share.before.is_some() || share.after.is_some() || share.beyond.is_some();
+                done |= LaneSet::from(share.found.count >= self.limit || !lanes.backtrack(lane)) << lane;
+            }
+            if shared {
+                done |= shares.surplus(lanes.busy(), self.limit);
+            }
+            for lane in each(done) {
+                shares.0[lane].found.spend([lanes.collect_work(lane); 2]);
+                lanes.stop(lane);
+                self.close(shares, lane);
+            }
+        }
+    }
+}
+
+impl Search<'_> {
+    /// Takes a lane out of its chain, leaving its findings to a neighbour or, if it was the last, to
+    /// the board's outcome.
+    #[inline(always)]
+    fn close(&mut self, Shares(shares): &mut Shares, lane: usize) {
+        let Share { board, found, before, after, beyond } = &mut shares[lane];
+        if let Some(beyond) = beyond {
+            found.append(beyond);
+        }
+        let (before, after) = (*before, *after);
+        if before.is_none() && after.is_none() {
+            let work = found.work[usize::from(self.limit > 1)];
+            self.outcomes[*board] = Outcome { count: found.count.min(self.limit), first: found.first, work };
+            return;
+        }
+        let mut found = *found;
+        if let Some(after) = after {
+            let after = &mut shares[usize::from(after)];
+            after.before = before;
+            if before.is_none() {
+                found.append(&after.found);
+                after.found = found;
+            }
+        }
+        if let Some(before) = before {
+            let before = &mut shares[usize::from(before)];
+            before.after = after;
+            before.beyond.get_or_insert(Tally::NOTHING).append(&found);
+        }
+    }
+}
+
+impl Shares {
+    #[inline(always)]
+    fn open(&mut self, lane: usize, board: usize) {
+        let share = &mut self.0[lane];
+        (share.board, share.before, share.after, share.beyond) = (board, None, None, None);
+        (share.found.count, share.found.work) = (0, [Work::NONE; 2]);
+    }
+
+    /// Gives each idle lane the last branch of a busy one, and the place just after it in its chain.
+    #[inline(always)]
+    fn lend_idle_lanes<S: Simd, V: Vector<S>>(&mut self, lanes: &mut Lanes<S, V>) {
+        let mut idle = each(lanes.idle());
+        for owner in each(lanes.busy()) {
+            if lanes.depth(owner) == 0 {
+                continue;
+            }
+            let Some(helper) = idle.next() else { return };
+            let Some(branch) = lanes.take_last_branch(owner) else { continue };
+            lanes.start(helper, &branch);
+            self.open(helper, self.0[owner].board);
+            let after = self.0[owner].after.replace(helper as u8);
+            self.0[helper].beyond = mem::take(&mut self.0[owner].beyond);
+            (self.0[helper].before, self.0[helper].after) = (Some(owner as u8), after);
+            if let Some(after) = after {
+                self.0[usize::from(after)].before = Some(helper as u8);
+            }
+        }
+    }
+
+    /// The lanes that can stop because their chain has reached the limit. Those that come before the
+    /// second solution go on, since they decide the first solution and the work counters.
+    fn surplus(&self, busy: LaneSet, limit: u64) -> LaneSet {
+        let mut surplus = 0;
+        for head in each(busy).filter(|&lane| self.0[lane].before.is_none()) {
+            let (mut link, mut count, mut late) = (Some(head as u8), 0, 0);
+            while let Some(lane) = link {
+                let share = &self.0[usize::from(lane)];
+                count += share.found.count;
+                late |= LaneSet::from(count >= limit.min(2)) << lane;
+                count += share.beyond.as_ref().map_or(0, |beyond| beyond.count);
+                link = share.after;
+            }
+            if count >= limit {
+                surplus |= late;
+            }
+        }
+        surplus
+    }
+}

@@ -1,0 +1,57 @@
+//! Results alone, as lines or grids.
+
+use super::Style;
+use crate::format::Format;
+use crate::jobs::{Batch, Kind, Records, Status, Value, Values};
+use crate::text::draw::{self, Ink};
+
+pub fn encode(style: &Style, records: &Records, batch: &Batch) -> Vec<u8> {
+    let (spaced, grids) = (style.is_spaced(), style.format == Some(Format::Grid));
+    if let ([Values::Boards(boards)], false) = (records.columns.as_slice(), grids) {
+        // The main job's own loop: one board or one word on each line.
+        let mut out = Vec::with_capacity(boards.len() * 82);
+        for (board, status) in boards.iter().zip(&records.statuses) {
+            if status.has_result() {
+                out.extend_from_slice(&board.to_ascii());
+            } else {
+                out.extend_from_slice(status.word().as_bytes());
+            }
+            out.push(b'\n');
+        }
+        return out;
+    }
+    let mut out = Vec::new();
+    for (record, (&status, &row)) in records.statuses.iter().zip(&records.rows).enumerate() {
+        out.extend_from_slice(if spaced { b"\n" } else { b"" });
+        let separator = if spaced { b'\n' } else { b'\t' };
+        for (index, column) in style.shape.columns.iter().enumerate() {
+            match records.value(record, index, column.kind) {
+                Value::Null => continue,
+                Value::Board(board) if grids => {
+                    let puzzle = &batch.boards.grids()[row as usize];
+                    let coloured = style.colour && column.kind == Kind::Solution;
+                    let drawing =
+                        draw::grid(
+                            board,
+                            |cell| if coloured { Ink::against(puzzle, cell) } else { Ink::Plain },
+                        );
+                    out.extend_from_slice(drawing.trim_end().as_bytes());
+                }
+                Value::Board(board) => out.extend_from_slice(&board.to_ascii()),
+                Value::Number(number) => {
+                    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+                    out.extend_from_slice(if status == Status::AtLimit { b"+" } else { b"" });
+                }
+                Value::Text(text) => out.extend_from_slice(text.trim_end().as_bytes()),
+            }
+            out.push(separator);
+        }
+        if status.has_result() {
+            out.pop();
+        } else {
+            out.extend_from_slice(status.word().as_bytes());
+        }
+        out.push(b'\n');
+    }
+    out
+}

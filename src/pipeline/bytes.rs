@@ -1,0 +1,123 @@
+//! A window that slides over an input's bytes, whether they are mapped or read.
+
+use super::mapped::Mapped;
+use std::io::{self, Read};
+use std::{ops::Deref, ops::Range, sync::Arc};
+
+/// How many bytes a chunk aims for: some 3,000 boards, whose text and results fit a core's cache.
+pub const CHUNK: usize = 256 << 10;
+/// Mapped pages are released in steps of this size, since each release interrupts every core.
+const RELEASE_STEP: usize = 8 << 20;
+
+/// A piece of an input.
+pub enum Text {
+    Mapped(Arc<Mapped>, Range<usize>),
+    Read(Vec<u8>),
+}
+
+impl Text {
+    /// Confirms that the bytes were really the input's.
+    pub fn check(&self) -> io::Result<()> {
+        if let Text::Mapped(map, _) = self { map.check() } else { Ok(()) }
+    }
+}
+
+impl Deref for Text {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Text::Mapped(map, range) => &map[range.clone()],
+            Text::Read(bytes) => bytes,
+        }
+    }
+}
+
+enum Store {
+    Mapped { map: Arc<Mapped>, released: usize },
+    Read { reader: Box<dyn Read + Send>, buffer: Vec<u8> },
+}
+
+pub struct Bytes {
+    store: Store,
+    window: Range<usize>,
+}
+
+impl Bytes {
+    pub fn mapped(map: Mapped) -> Bytes {
+        Bytes { store: Store::Mapped { map: Arc::new(map), released: 0 }, window: 0..0 }
+    }
+
+    pub fn read(reader: impl Read + Send + 'static) -> Bytes {
+        Bytes { store: Store::Read { reader: Box::new(reader), buffer: Vec::new() }, window: 0..0 }
+    }
+
+    /// The bytes that have been reached and not yet taken.
+    pub fn window(&self) -> &[u8] {
+        match &self.store {
+            Store::Mapped { map, .. } => &map[self.window.clone()],
+            Store::Read { buffer, .. } => &buffer[self.window.clone()],
+        }
+    }
+
+    /// Widens the window by up to a chunk, waiting only if no byte is ready. False at the input's end.
+    pub fn grow(&mut self) -> io::Result<bool> {
+        let added = match &mut self.store {
+            Store::Mapped { map, .. } => map.check().map(|()| CHUNK.min(map.len() - self.window.end))?,
+            Store::Read { reader, buffer } => {
+                if self.window.start > 0 {
+                    buffer.copy_within(self.window.clone(), 0);
+                    self.window = 0..self.window.len();
+                }
+                let room = self.window.end..self.window.end + CHUNK;
+                buffer.resize(buffer.len().max(room.end), 0);
+                loop {
+                    match reader.read(&mut buffer[room.clone()]) {
+                        Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                        result => break result?,
+                    }
+                }
+            }
+        };
+        self.window.end += added;
+        Ok(added > 0)
+    }
+
+    pub fn take(&mut self, length: usize) -> Text {
+        let taken = self.window.start..self.window.start + length;
+        self.skip(length);
+        match &self.store {
+            Store::Mapped { map, .. } => Text::Mapped(map.clone(), taken),
+            Store::Read { buffer, .. } => Text::Read(buffer[taken].to_vec()),
+        }
+    }
+
+    pub fn skip(&mut self, length: usize) {
+        self.window.start += length;
+        // Workers may still read what was just taken. Each step is released a second time later, in
+        // case one of them has brought it back.
+        if let Store::Mapped { map, released } = &mut self.store
+            && self.window.start >= *released + 2 * RELEASE_STEP
+        {
+            map.release(released.saturating_sub(16 * RELEASE_STEP)..*released + RELEASE_STEP);
+            *released += RELEASE_STEP;
+        }
+    }
+
+    /// How far into a mapped file the window starts.
+    pub fn offset(&self) -> Option<u64> {
+        matches!(self.store, Store::Mapped { .. }).then_some(self.window.start as u64)
+    }
+}
+
+/// For putting a decoder on top.
+impl Read for Bytes {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        if self.window.is_empty() {
+            self.grow()?;
+        }
+        let length = self.window().read(into)?;
+        self.skip(length);
+        Ok(length)
+    }
+}

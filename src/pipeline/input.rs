@@ -1,0 +1,67 @@
+//! Where boards come from.
+
+use super::bytes::Bytes;
+use super::mapped::Mapped;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+/// A source of boards for a [`Pipeline`](super::Pipeline).
+pub struct Input {
+    /// What messages call it.
+    pub(super) name: String,
+    pub(super) origin: Origin,
+}
+
+pub(super) enum Origin {
+    Path(PathBuf),
+    Stream(Box<dyn Read + Send>),
+}
+
+impl Input {
+    /// A file, which is memory-mapped if it is a regular one.
+    pub fn path(path: impl Into<PathBuf>) -> Input {
+        let path = path.into();
+        Input { name: path.display().to_string(), origin: Origin::Path(path) }
+    }
+
+    /// Standard input.
+    pub fn stdin() -> Input {
+        widen_pipe(&io::stdin());
+        Input::stream("<stdin>", io::stdin())
+    }
+
+    /// Any stream of bytes, with a name for messages.
+    pub fn stream(name: &str, reader: impl Read + Send + 'static) -> Input {
+        Input { name: name.to_owned(), origin: Origin::Stream(Box::new(reader)) }
+    }
+
+    /// The size in bytes, where that is known. Fails for a file that is missing or is a directory.
+    pub(super) fn size(&self) -> io::Result<Option<u64>> {
+        match &self.origin {
+            Origin::Path(path) => match fs::metadata(path)? {
+                found if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+                found => Ok(found.is_file().then_some(found.len())),
+            },
+            Origin::Stream(_) => Ok(None),
+        }
+    }
+}
+
+pub(super) fn bytes_of(file: File) -> Bytes {
+    Mapped::new(&file).map(Bytes::mapped).unwrap_or_else(|| {
+        widen_pipe(&file);
+        Bytes::read(file)
+    })
+}
+
+/// Lets a pipe hold several chunks, where by default it holds a quarter of one. On anything that is
+/// not a pipe this fails, harmlessly.
+#[cfg(target_os = "linux")]
+pub fn widen_pipe(pipe: &impl std::os::fd::AsFd) {
+    let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
+/// Only Linux can resize a pipe.
+#[cfg(not(target_os = "linux"))]
+pub fn widen_pipe<T>(_: &T) {}

@@ -1,0 +1,64 @@
+//! What a run tells its caller, beside the results.
+
+use crate::jobs::Status;
+use crate::kernel::Work;
+use std::fmt;
+
+/// Something wrong with one record. It prints as `FILE:LINE: cause`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// The input's name.
+    pub input: String,
+    /// The record's first line, counted from 1.
+    pub line: u64,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.input, self.line, self.cause)
+    }
+}
+
+/// The totals of a run, so far or in the end.
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    /// The records read.
+    pub boards: u64,
+    /// How many problems there were.
+    pub problems: u64,
+    /// The first ten of them.
+    pub described: Vec<Problem>,
+    /// The kernel's work.
+    pub work: Work,
+    /// The input bytes that have been dealt with.
+    pub bytes_done: u64,
+    /// The size of all inputs, if each has one.
+    pub bytes_total: Option<u64>,
+    statuses: [u64; Status::ALL.len()],
+}
+
+impl Summary {
+    /// How many results had a status.
+    pub fn count(&self, status: Status) -> u64 {
+        self.statuses[status as usize]
+    }
+
+    pub(super) fn tally(&mut self, statuses: &[Status]) {
+        for run in statuses.chunk_by(PartialEq::eq) {
+            self.statuses[run[0] as usize] += run.len() as u64;
+        }
+    }
+
+    /// Adds the totals of the next chunk.
+    pub(super) fn append(&mut self, later: Summary) {
+        self.boards += later.boards;
+        self.problems += later.problems;
+        self.described.extend(later.described);
+        self.described.truncate(crate::jobs::DESCRIBED_PROBLEMS);
+        self.work += later.work;
+        self.bytes_done = later.bytes_done;
+        self.statuses.iter_mut().zip(later.statuses).for_each(|(total, more)| *total += more);
+    }
+}

@@ -1,0 +1,126 @@
+//! What happens to one chunk: it is parsed, placed in the run, given to the job, and encoded.
+
+use super::source::Chunk;
+use super::summary::{Problem, Summary};
+use crate::error::Error;
+use crate::format::{Layout, Parsed};
+use crate::jobs::{Batch, Job, Records, Sink};
+use crate::kernel::Solver;
+use crate::output::{Encoder, Origins, Piece};
+use crate::turnstile::Turnstile;
+use std::sync::{Arc, mpsc::SyncSender};
+use std::{io, mem};
+
+/// What all of a run's chunks share.
+pub struct Run {
+    pub job: Arc<dyn Job>,
+    pub solver: Solver,
+    pub position: Turnstile<Position>,
+}
+
+/// What all of an input's chunks share.
+pub struct Opened {
+    pub name: String,
+    pub layout: Arc<Layout>,
+    pub encoder: Encoder,
+}
+
+/// How far the run has got, which a chunk learns once all before it have been parsed.
+#[derive(Clone, Copy, Default)]
+pub struct Position {
+    records: u64,
+    lines: u64,
+    /// Whether the input has had its `Z`, and whether text after that has been reported.
+    ended: bool,
+    reported: bool,
+}
+
+/// What a worker sends to the writer. A chunk's last delivery has its totals.
+pub struct Delivery {
+    pub piece: Option<Piece>,
+    pub totals: Option<Summary>,
+}
+
+pub struct Assignment {
+    pub run: Arc<Run>,
+    pub input: Arc<Opened>,
+    pub chunk: Chunk,
+    /// The chunk's number in the run.
+    pub number: u64,
+    /// For an input's first chunk, the lines above it.
+    pub skipped_lines: Option<u64>,
+    pub bytes_done: u64,
+    pub writer: SyncSender<Result<Delivery, Error>>,
+}
+
+impl Assignment {
+    pub fn carry_out(self) {
+        // A failed send means that the writer has given up, and has its own reason to report.
+        let _ = self.writer.send(self.process());
+    }
+
+    fn process(&self) -> Result<Delivery, Error> {
+        let Assignment { run, input, chunk, .. } = self;
+        let mut parsed = chunk.parse(&input.layout);
+        let (start, leftover, cancelled) = run.position.turn(self.number, 1, |position| {
+            let (start, leftover) = self.advance(position, &mut parsed);
+            // Read in turn, so that no chunk runs its job after an earlier one has skipped its own.
+            (start, leftover, run.solver.is_cancelled())
+        });
+        let Parsed { boards, answers, places, .. } = parsed;
+        let batch = Batch { first: start.records, boards, answers };
+        let origins = Origins { layout: &input.layout, chunk, places: &places, batch: &batch };
+        let check = || chunk.check().map_err(|error| Error::input(&input.name, error));
+
+        // Each piece is held until the next, so that the usual single one travels with the totals.
+        let (mut totals, mut held) = (Summary::default(), None);
+        let mut deliver = |records: Records| {
+            totals.tally(&records.statuses);
+            let piece =
+                input.encoder.encode(&records, &origins).map_err(|error| Error::input(&input.name, error))?;
+            let Some(earlier) = held.replace(piece) else { return Ok(()) };
+            check()?;
+            let sent = self.writer.send(Ok(Delivery { piece: Some(earlier), totals: None }));
+            sent.map_err(|_| Error::Output(io::ErrorKind::BrokenPipe.into()))
+        };
+        let mut sink = Sink::new(&mut deliver);
+        if !cancelled && !batch.boards.is_empty() {
+            run.job.run(&run.solver, &batch, &mut sink)?;
+        }
+        let remarks = sink.remarks;
+        check()?;
+
+        let described = remarks.described.into_iter().map(|(row, cause)| (places[row].line, cause));
+        let late = leftover.map(|line| (line, "text after the Z that ends the file was not read".to_owned()));
+        let problem = |(line, cause)| Problem {
+            input: input.name.clone(),
+            line: start.lines + u64::from(line) + 1,
+            cause,
+        };
+        totals.described = described.chain(late).map(problem).collect();
+        totals.problems = remarks.problems + u64::from(leftover.is_some());
+        (totals.boards, totals.work, totals.bytes_done) =
+            (places.len() as u64, remarks.work, self.bytes_done);
+        Ok(Delivery { piece: held, totals: Some(totals) })
+    }
+
+    /// Moves the position past this chunk, whose records are dropped if they follow a `Z`. Gives where
+    /// the chunk starts, and the line of any text after the `Z` that has yet to be reported.
+    fn advance(&self, position: &mut Position, parsed: &mut Parsed) -> (Position, Option<u32>) {
+        if let Some(lines) = self.skipped_lines {
+            *position = Position { records: position.records, lines, ..Position::default() };
+        }
+        let start = *position;
+        position.lines += u64::from(parsed.lines);
+        let leftover = if start.ended {
+            drop(mem::take(parsed));
+            self.chunk.first_text().filter(|_| !start.reported)
+        } else {
+            parsed.end.and_then(|end| end.leftover)
+        };
+        position.records += parsed.boards.len() as u64;
+        position.ended |= parsed.end.is_some();
+        position.reported |= leftover.is_some();
+        (start, leftover)
+    }
+}

@@ -1,0 +1,144 @@
+//! The kernel against the naive oracle, on every instruction set that this CPU has.
+
+mod support;
+
+use fastrand::Rng;
+use ninefold::{Grid, InstructionSet, Solver};
+use std::ops::ControlFlow;
+use support::*;
+
+fn solvers() -> Vec<Solver> {
+    let sets: Vec<_> = InstructionSet::available().collect();
+    println!("instruction sets: {sets:?}");
+    sets.into_iter().map(|set| Solver::on(set).unwrap()).collect()
+}
+
+fn all_solutions(solver: &Solver, boards: &[Grid], limit: u64) -> Vec<Vec<Grid>> {
+    let mut found = vec![Vec::new(); boards.len()];
+    let mut last = 0;
+    let flow = solver.for_each_solution(boards, limit, |board, solution| {
+        assert!(board >= std::mem::replace(&mut last, board));
+        found[board].push(*solution);
+        ControlFlow::<()>::Continue(())
+    });
+    assert!(flow.is_continue());
+    found
+}
+
+#[test]
+fn counts_and_solutions_match_the_oracle() {
+    let boards = [random_boards(1, 500), vec![Grid::EMPTY, grid(SOLUTION), grid(&"1".repeat(81))]].concat();
+    let expected: Vec<_> = boards.iter().map(|board| oracle(board, 40)).collect();
+    for count in [0, 1, 2, 40] {
+        assert!(expected.iter().filter(|found| found.len() == count).count() > 10, "too few with {count}");
+    }
+    for solver in solvers() {
+        for limit in [1, 2, 3, 40] {
+            for ((board, expected), outcome) in
+                boards.iter().zip(&expected).zip(solver.search(&boards, limit))
+            {
+                assert_eq!(outcome.count, limit.min(expected.len() as u64), "{board}");
+                assert!(outcome.solution().is_none_or(|solution| is_solution(board, solution)), "{board}");
+            }
+        }
+        for (mut found, expected) in all_solutions(&solver, &boards, 40).into_iter().zip(&expected) {
+            assert_eq!(found.len(), expected.len());
+            found.retain(|solution| expected.len() < 40 && !expected.contains(solution));
+            assert_eq!(found, []);
+        }
+    }
+}
+
+#[test]
+fn a_full_board_with_a_fault_in_only_one_kind_of_unit_is_unsolvable() {
+    let solved = *grid(SOLUTION).digits();
+    let swapped = |a: usize, b: usize| {
+        let mut cells = solved;
+        cells.swap(a, b);
+        cells
+    };
+    let latin_square = std::array::from_fn(|at| ((at / 9 + at) % 9 + 1) as u8);
+    let boards = [swapped(0, 9), swapped(0, 1), latin_square].map(|cells| Grid::from_digits(cells).unwrap());
+    for solver in solvers() {
+        assert!(solver.search(&boards, 1).iter().all(|outcome| outcome.count == 0));
+    }
+}
+
+/// Outcomes include the first solution and the work counters.
+#[test]
+fn outcomes_do_not_depend_on_neighbours_lanes_or_threads() {
+    let mut boards =
+        [random_boards(2, 150), data("sample.txt")[..100].to_vec(), vec![Grid::EMPTY; 2]].concat();
+    Rng::with_seed(2).shuffle(&mut boards);
+    for limit in [1, 2, 7, 300] {
+        let alone: Vec<_> = boards.iter().map(|board| Solver::new().search_one(board, limit)).collect();
+        for solver in solvers() {
+            for size in [0, 1, 2, 7, 8, 9, 15, 16, 17, 31, 32, 33, boards.len()] {
+                assert_eq!(solver.search(&boards[..size], limit), alone[..size], "{size} boards");
+            }
+            assert_eq!(solver.search_parallel(&boards, limit), alone);
+        }
+    }
+}
+
+#[test]
+fn solutions_come_in_one_order_and_start_with_the_first() {
+    let boards = [Grid::EMPTY, grid(&PUZZLE.replacen('3', ".", 1)), grid(PUZZLE)];
+    let expected = all_solutions(&Solver::new(), &boards, 20_000);
+    for (board, found) in boards.iter().zip(&expected) {
+        assert_eq!(found.first(), ninefold::solve(board).as_ref());
+        assert!(found.iter().all(|solution| is_solution(board, solution)));
+        let distinct: std::collections::HashSet<_> = found.iter().collect();
+        assert_eq!(distinct.len() as u64, ninefold::count(board, 20_000));
+    }
+    for solver in solvers() {
+        assert_eq!(all_solutions(&solver, &boards, 20_000), expected);
+        assert_eq!(all_solutions(&solver, &boards[..1], 50)[0], expected[0][..50]);
+    }
+}
+
+#[test]
+fn large_counts_are_exact_on_any_number_of_threads() {
+    // A board's count is the sum of the counts with each digit in one of its blanks.
+    let loose = PUZZLE.replacen("1", ".", 1);
+    let parts =
+        (1..=9).map(|digit| ninefold::count(&grid(&PUZZLE.replacen("1", &digit.to_string(), 1)), u64::MAX));
+    let expected: u64 = parts.sum();
+    assert!(expected > 40_000, "{expected}");
+    for threads in [1, 3] {
+        let pool = ninefold::thread_pool(threads.try_into().ok()).unwrap();
+        for solver in solvers() {
+            let count = |board, limit| pool.install(|| solver.search_parallel(&[board], limit)[0].count);
+            assert_eq!(count(grid(&loose), u64::MAX), expected);
+            assert_eq!(count(grid(&loose), expected - 1), expected - 1);
+            assert_eq!(count(Grid::EMPTY, 50_000), 50_000);
+        }
+    }
+}
+
+#[test]
+#[ignore = "reads the public corpus"]
+fn every_public_board_is_solved() {
+    for name in ["kaggle", "17-clue", "top1465", "serg", "hardest-11plus", "hardest-1106"] {
+        let boards: Vec<_> = corpus_rows(&format!("{name}.txt")).iter().map(|row| grid(&row[0])).collect();
+        let outcomes = Solver::new().search_parallel(&boards, 2);
+        for (board, outcome) in boards.iter().zip(&outcomes) {
+            assert!(is_solution(board, outcome.solution().unwrap()), "{board}");
+            assert_eq!(outcome.count, if name == "serg" { 2 } else { 1 }, "{board}");
+        }
+        assert!(solvers().iter().all(|solver| solver.search_parallel(&boards, 2) == outcomes));
+    }
+}
+
+#[test]
+#[ignore = "reads the public corpus"]
+fn public_counts_are_matched() {
+    for row in [corpus_rows("counts.txt"), corpus_rows("awkward.tsv")].concat() {
+        let limit = if row[1].ends_with('+') { 1000 } else { u64::MAX };
+        for solver in solvers() {
+            let outcome = solver.search_parallel(&[grid(&row[0])], limit)[0];
+            assert_eq!(outcome.count.to_string(), row[1].trim_end_matches('+'), "{}", row[0]);
+            assert!(row.get(2).is_none_or(|solution| outcome.solution() == Some(&grid(solution))));
+        }
+    }
+}
