@@ -3,7 +3,7 @@
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use ninefold::jobs::Solve;
-use ninefold::{Grid, Input, InstructionSet, Pipeline, Solver};
+use ninefold::{Board, Grid, Input, InstructionSet, Pipeline, Solver};
 use std::{hint::black_box, io, num::NonZeroUsize};
 
 fn sample() -> Vec<Grid> {
@@ -21,6 +21,9 @@ fn kernel(criterion: &mut Criterion) {
         group.bench_function(BenchmarkId::new("unique", set), |b| b.iter(|| solver.search(&boards, 2)));
     }
     group.bench_function("one at a time", |b| b.iter(|| boards.iter().filter_map(ninefold::solve).count()));
+    group.bench_function("Board, the plain baseline", |b| {
+        b.iter(|| boards.iter().filter_map(|&grid| Board::from(grid).solve().solution).count())
+    });
 }
 
 fn parsing(criterion: &mut Criterion) {

@@ -15,10 +15,13 @@
 //! | to | use |
 //! |---|---|
 //! | solve or count boards in memory | [`solve`], [`count`], [`solve_many`], or [`Solver`] for more control |
+//! | edit and inspect one board | [`Board`] |
 //! | run a command's work over files and streams | [`Pipeline`] with one of the [`jobs`] |
 //!
 //! The default feature `cli` builds the `ninefold` command; a library needs none of it.
 
+mod board;
+mod cell;
 mod error;
 mod format;
 mod geometry;
@@ -30,9 +33,11 @@ mod pipeline;
 mod text;
 mod turnstile;
 
+pub use board::{Backtracking, Board};
+pub use cell::{Cell, Clash, Digit, Digits, Unit};
 pub use error::{Error, OutOfRange, ParseError, UnsupportedSimd};
 pub use format::Format;
-pub use grid::{Cell, Clash, Digit, Grid};
+pub use grid::Grid;
 pub use kernel::{InstructionSet, Outcome, Solver, Work};
 pub use pipeline::{Input, Pipeline, Problem, Summary, thread_pool};
 

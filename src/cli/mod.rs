@@ -5,6 +5,8 @@ mod destination;
 mod options;
 mod replacement;
 mod report;
+mod session;
+mod show;
 mod solve;
 
 use anyhow::Result;
@@ -36,6 +38,7 @@ struct Cli {
 enum Command {
     Solve(solve::Args),
     Count(count::Args),
+    Show(show::Args),
 }
 
 /// How a run that could be done turned out.
@@ -73,6 +76,7 @@ fn run(command: Command) -> Result<Verdict> {
     match command {
         Command::Solve(args) => args.run(),
         Command::Count(args) => args.run(),
+        Command::Show(args) => args.run(),
     }
 }
 

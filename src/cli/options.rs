@@ -1,14 +1,13 @@
-//! The options that commands share, and the run that they describe.
+//! The options that commands share.
 
 use super::Verdict;
-use super::destination::Destination;
-use super::report::Reporter;
+use super::session::Session;
 use crate::jobs::Job;
-use crate::{Format, Input, InstructionSet, Pipeline, Solver, Summary};
+use crate::{Format, Input, InstructionSet, Solver};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use std::io::{self, IsTerminal};
-use std::{num::NonZeroUsize, path::PathBuf};
+use std::{num::NonZeroUsize, path::Path, path::PathBuf};
 
 /// There was no file, and standard input is a terminal.
 #[derive(Debug, thiserror::Error)]
@@ -25,7 +24,7 @@ pub enum Simd {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum FormatName {
+pub enum FormatName {
     Line,
     Grid,
 }
@@ -79,13 +78,13 @@ pub struct Reading {
 pub struct Writing {
     /// The output's format [default: grid on a terminal, line elsewhere]
     #[arg(long, value_name = "FORMAT")]
-    to: Option<FormatName>,
+    pub to: Option<FormatName>,
     /// Write to FILE, which is replaced only when the run is complete
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
     /// End with a summary: boards, outcomes, guesses, time, rate and instruction set
     #[arg(long)]
-    stats: bool,
+    pub stats: bool,
     /// Show no progress, problems or summary; only errors
     #[arg(short, long)]
     pub quiet: bool,
@@ -105,29 +104,24 @@ pub struct Common {
 impl Common {
     /// Runs a job. Any problem is a failure.
     pub fn run(&self, job: impl Job) -> Result<Verdict> {
-        Ok(Verdict::failed_if(self.summarise(job)?.problems > 0))
+        self.open()?.run(job)
     }
 
-    fn summarise(&self, job: impl Job) -> Result<Summary> {
-        let Common { reading, writing, machine } = self;
-        let files = match reading.files.as_slice() {
+    /// Checks the options and opens the output.
+    pub fn open(&self) -> Result<Session> {
+        let files = match self.reading.files.as_slice() {
             [] if io::stdin().is_terminal() => return Err(NoInput.into()),
             [] => &["-".into()],
             files => files,
         };
-        let solver = machine.solver()?;
-        let mut destination = Destination::open(writing.output.as_deref(), files)?;
-        let to = writing.to.map(Format::from).or(destination.is_terminal().then_some(Format::Grid));
-        let pipeline = Pipeline { solver, threads: machine.threads, to, colour: destination.takes_colour() };
-        let inputs =
-            files.iter().map(|file| if file.as_os_str() == "-" { Input::stdin() } else { Input::path(file) });
-        let mut reporter = Reporter::new(writing.quiet, destination.is_terminal());
-        let summary =
-            pipeline.run(job, inputs.collect(), &mut destination, |so_far| reporter.update(so_far))?;
-        destination.commit()?;
-        reporter.finish(&summary, writing.stats.then_some(&pipeline));
-        Ok(summary)
+        let mut session = Session::open(&self.writing, &self.machine, files)?;
+        session.inputs = files.iter().map(|file| input(file)).collect();
+        Ok(session)
     }
+}
+
+pub fn input(file: &Path) -> Input {
+    if file == "-" { Input::stdin() } else { Input::path(file) }
 }
 
 /// Reads a limit on solutions.

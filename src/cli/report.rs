@@ -1,8 +1,9 @@
 //! Standard error during a run: the progress bar, the first problems, and the summary.
 
 use super::note;
+use super::options::Writing;
 use crate::jobs::Status;
-use crate::{Pipeline, Summary};
+use crate::{InstructionSet, Summary};
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
@@ -14,6 +15,8 @@ const PATIENCE: Duration = Duration::from_millis(500);
 
 pub struct Reporter {
     quiet: bool,
+    /// With `--stats`, the instruction set to report.
+    stats: Option<InstructionSet>,
     started: Instant,
     problems_shown: usize,
     bar: Option<Bar>,
@@ -53,9 +56,10 @@ impl Drop for Bar {
 
 impl Reporter {
     /// Results that scroll past on the terminal show progress themselves, and a bar would garble them.
-    pub fn new(quiet: bool, results_on_terminal: bool) -> Reporter {
+    pub fn new(writing: &Writing, set: InstructionSet, results_on_terminal: bool) -> Reporter {
+        let (quiet, stats) = (writing.quiet, writing.stats.then_some(set));
         let bar = (!quiet && !results_on_terminal && io::stderr().is_terminal()).then(Bar::new);
-        Reporter { quiet, started: Instant::now(), problems_shown: 0, bar }
+        Reporter { quiet, stats, started: Instant::now(), problems_shown: 0, bar }
     }
 
     pub fn update(&mut self, so_far: &Summary) {
@@ -75,8 +79,8 @@ impl Reporter {
         bar.set_message(format!("{} boards, {} a second", HumanCount(so_far.boards), self.rate(so_far)));
     }
 
-    /// Ends with a summary if there were problems, or with the full one for `stats`.
-    pub fn finish(mut self, summary: &Summary, stats: Option<&Pipeline>) {
+    /// Ends with a summary if there were problems, or with the full one for `--stats`.
+    pub fn finish(mut self, summary: &Summary) {
         self.bar = None;
         let counts = Status::ALL.into_iter().filter(|&status| summary.count(status) > 0);
         let outcomes: Vec<_> = counts.map(|status| format!("{} {status}", summary.count(status))).collect();
@@ -85,12 +89,12 @@ impl Reporter {
         if unlisted > 0 && !self.quiet {
             note(format_args!("... and {unlisted} more"));
         }
-        if let Some(pipeline) = stats {
+        if let Some(set) = self.stats {
             note(format_args!("boards: {}\noutcomes: {outcomes}", summary.boards));
             note(format_args!("guesses: {}\nsweeps: {}", summary.work.guesses, summary.work.sweeps));
             note(format_args!("time: {:.3} s", self.started.elapsed().as_secs_f64()));
             note(format_args!("rate: {} boards/s", self.rate(summary).0));
-            note(format_args!("instruction set: {}", pipeline.solver.instruction_set()));
+            note(format_args!("instruction set: {set}"));
         } else if summary.problems > 0 && !self.quiet {
             let plural = if summary.boards == 1 { "" } else { "s" };
             note(format_args!("{} board{plural}: {outcomes}", summary.boards));

@@ -2,10 +2,12 @@
 
 mod count;
 mod records;
+mod show;
 mod solve;
 
 pub use count::Count;
 pub use records::{Answers, Column, Kind, Records, Shape, Status, Value, Values};
+pub use show::Show;
 pub use solve::{Solve, SolveAll};
 
 use crate::error::{Error, ParseError};
@@ -130,6 +132,23 @@ impl<'a> Sink<'a> {
     /// Passes records on. A job with many to give calls this often, so that memory stays bounded.
     pub fn send(&mut self, records: Records) -> Result<(), Error> {
         (self.deliver)(records)
+    }
+
+    /// Sends a long text for each row, a few rows at a time.
+    fn send_texts(
+        &mut self,
+        batch: &Batch,
+        mut text: impl FnMut(usize, &mut Self) -> (Status, String),
+    ) -> Result<(), Error> {
+        let rows: Vec<u32> = (0..batch.boards.len() as u32).collect();
+        rows.chunks(1024).try_for_each(|rows| {
+            let (statuses, texts) = rows
+                .iter()
+                .map(|&row| text(row as usize, self))
+                .map(|(status, text)| (status, text.into()))
+                .unzip();
+            self.send(Records { rows: rows.to_vec(), statuses, columns: vec![Values::Texts(texts)] })
+        })
     }
 
     /// Notes a problem with a row. Rows must come in order.

@@ -128,7 +128,8 @@ impl Shape {
     }
 }
 
-/// One column's values, a value for every record. Those of a record with no result mean nothing.
+/// One column's values, a value for every record. A record with no result has a filler: any
+/// board or number, or empty text.
 #[derive(Clone, Debug)]
 pub enum Values {
     /// For [`Kind::Board`] and [`Kind::Solution`].
@@ -173,10 +174,11 @@ impl Records {
     #[inline]
     pub fn value(&self, record: usize, column: usize, kind: Kind) -> Value<'_> {
         match &self.columns[column] {
+            Values::Texts(texts) if !texts[record].is_empty() => Value::Text(&texts[record]),
             _ if !self.statuses[record].has_result() && kind != Kind::Position => Value::Null,
             Values::Boards(grids) => Value::Board(&grids[record]),
             Values::Numbers(numbers) => Value::Number(numbers[record]),
-            Values::Texts(texts) => Value::Text(&texts[record]),
+            Values::Texts(_) => Value::Text(""),
         }
     }
 }

@@ -24,6 +24,7 @@ pub fn encode(style: &Style, records: &Records, batch: &Batch) -> Vec<u8> {
     for (record, (&status, &row)) in records.statuses.iter().zip(&records.rows).enumerate() {
         out.extend_from_slice(if spaced { b"\n" } else { b"" });
         let separator = if spaced { b'\n' } else { b'\t' };
+        let mut wordless = false;
         for (index, column) in style.shape.columns.iter().enumerate() {
             match records.value(record, index, column.kind) {
                 Value::Null => continue,
@@ -45,8 +46,9 @@ pub fn encode(style: &Style, records: &Records, batch: &Batch) -> Vec<u8> {
                 Value::Text(text) => out.extend_from_slice(text.trim_end().as_bytes()),
             }
             out.push(separator);
+            wordless = column.kind != Kind::Position;
         }
-        if status.has_result() {
+        if wordless {
             out.pop();
         } else {
             out.extend_from_slice(status.word().as_bytes());

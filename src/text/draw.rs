@@ -1,6 +1,7 @@
 //! Draws a board as a framed grid.
 
-use crate::grid::{Cell, Grid};
+use crate::cell::Cell;
+use crate::grid::Grid;
 use anstyle::{AnsiColor, Style};
 
 const RULE: &str = " -----------------------------\n";

@@ -4,6 +4,7 @@ mod corpus;
 #[cfg(unix)]
 mod faults;
 mod lines;
+mod show;
 mod solve;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,0 +1,48 @@
+//! One run of the pipeline, from the open output to the closing summary.
+
+use super::Verdict;
+use super::destination::Destination;
+use super::options::{Machine, Writing};
+use super::report::Reporter;
+use crate::jobs::Job;
+use crate::{Format, Input, Pipeline, Summary};
+use anyhow::Result;
+use std::{mem, path::PathBuf};
+
+pub struct Session {
+    pub pipeline: Pipeline,
+    pub inputs: Vec<Input>,
+    pub destination: Destination,
+    pub reporter: Reporter,
+}
+
+impl Session {
+    /// Opens the output, which must not be one of the `files` that will be read.
+    pub fn open(writing: &Writing, machine: &Machine, files: &[PathBuf]) -> Result<Session> {
+        let solver = machine.solver()?;
+        let destination = Destination::open(writing.output.as_deref(), files)?;
+        let to = writing.to.map(Format::from).or(destination.is_terminal().then_some(Format::Grid));
+        let colour = destination.takes_colour();
+        let reporter = Reporter::new(writing, solver.instruction_set(), destination.is_terminal());
+        let pipeline = Pipeline { solver, threads: machine.threads, to, colour };
+        Ok(Session { pipeline, inputs: Vec::new(), destination, reporter })
+    }
+
+    /// Runs a job to the end. Any problem is a failure.
+    pub fn run(mut self, job: impl Job) -> Result<Verdict> {
+        let summary = self.stream(job)?;
+        self.finish(&summary)
+    }
+
+    /// Writes a job's records, and leaves the output open for more.
+    pub fn stream(&mut self, job: impl Job) -> Result<Summary> {
+        let inputs = mem::take(&mut self.inputs);
+        Ok(self.pipeline.run(job, inputs, &mut self.destination, |so_far| self.reporter.update(so_far))?)
+    }
+
+    pub fn finish(self, summary: &Summary) -> Result<Verdict> {
+        self.destination.commit()?;
+        self.reporter.finish(summary);
+        Ok(Verdict::failed_if(summary.problems > 0))
+    }
+}
