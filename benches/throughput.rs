@@ -1,5 +1,4 @@
 //! Boards a second through the kernel, the parser and the whole pipeline, on one thread.
-#![expect(missing_docs, reason = "criterion's macros define public functions")]
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use ninefold::jobs::Solve;

@@ -2,6 +2,7 @@
 
 use crate::cell::{Cell, Clash, Digit};
 use crate::error::{OutOfRange, ParseError};
+use crate::geometry::UNITS;
 use std::{array, fmt, str::FromStr};
 
 /// The contents of 81 cells: a puzzle or a solution. It prints as one line, with `.` for a blank.
@@ -48,6 +49,19 @@ impl Grid {
         filled.flat_map(move |(cell, digit)| {
             let twins = cell.peers().filter(move |&peer| peer > cell && self.get(peer) == Some(digit));
             twins.map(move |peer| Clash { cells: [cell, peer], digit })
+        })
+    }
+
+    /// Whether two peers hold the same digit. It is much quicker than listing them.
+    pub fn has_clash(&self) -> bool {
+        let bits = self.0.map(|digit| (1u16 << digit) >> 1);
+        UNITS.iter().any(|unit| {
+            // Distinct bits add up to their union.
+            let (sum, union) = unit
+                .iter()
+                .map(|&cell| bits[usize::from(cell)])
+                .fold((0, 0), |(sum, union), bit| (sum + bit, union | bit));
+            sum != union
         })
     }
 

@@ -36,7 +36,9 @@ mod turnstile;
 pub use board::{Backtracking, Board};
 pub use cell::{Cell, Clash, Digit, Digits, Unit};
 pub use error::{Error, OutOfRange, ParseError, UnsupportedSimd};
-pub use format::Format;
+pub use format::{Format, ReadOptions};
+#[cfg(feature = "parquet")]
+pub use format::{boards_from_arrow, boards_to_arrow};
 pub use grid::Grid;
 pub use kernel::{InstructionSet, Outcome, Solver, Work};
 pub use pipeline::{Input, Pipeline, Problem, Summary, thread_pool};

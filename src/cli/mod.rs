@@ -8,6 +8,7 @@ mod report;
 mod session;
 mod show;
 mod solve;
+mod verify;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -39,6 +40,7 @@ enum Command {
     Solve(solve::Args),
     Count(count::Args),
     Show(show::Args),
+    Verify(verify::Args),
 }
 
 /// How a run that could be done turned out.
@@ -56,6 +58,15 @@ impl Verdict {
 
 /// Runs the command that `arguments` name, and gives its exit status.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    #[cfg(feature = "parquet")]
+    {
+        let report_panic = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !crate::format::is_guarding() {
+                report_panic(panic)
+            }
+        }));
+    }
     let result = match Cli::try_parse_from(arguments) {
         Ok(cli) => run(cli.command.unwrap_or(Command::Solve(cli.solve))),
         Err(usage) => return usage.print().map_or(2, |()| usage.exit_code() as u8),
@@ -77,6 +88,7 @@ fn run(command: Command) -> Result<Verdict> {
         Command::Solve(args) => args.run(),
         Command::Count(args) => args.run(),
         Command::Show(args) => args.run(),
+        Command::Verify(args) => args.run(),
     }
 }
 

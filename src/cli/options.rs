@@ -5,7 +5,7 @@ use super::session::Session;
 use crate::jobs::Job;
 use crate::{Format, Input, InstructionSet, Solver};
 use anyhow::Result;
-use clap::{Args, ValueEnum};
+use clap::{Args, ValueEnum, builder::PossibleValue};
 use std::io::{self, IsTerminal};
 use std::{num::NonZeroUsize, path::Path, path::PathBuf};
 
@@ -23,18 +23,13 @@ pub enum Simd {
     Baseline,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum FormatName {
-    Line,
-    Grid,
-}
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Format] {
+        &[Format::Line, Format::Grid, Format::Csv, Format::Tsv, Format::Jsonl, Format::Parquet]
+    }
 
-impl From<FormatName> for Format {
-    fn from(name: FormatName) -> Format {
-        match name {
-            FormatName::Line => Format::Line,
-            FormatName::Grid => Format::Grid,
-        }
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
     }
 }
 
@@ -71,15 +66,21 @@ pub struct Reading {
     /// Files of boards, read as one stream; none, or -, is standard input
     #[arg(value_name = "FILE", help_heading = "Arguments")]
     pub files: Vec<PathBuf>,
+    /// The input's format [default: recognised from its content]
+    #[arg(long, value_name = "FORMAT")]
+    from: Option<Format>,
+    /// The column that holds the puzzles, by name or by number from 1 [default: found by its content]
+    #[arg(long, value_name = "NAME|N")]
+    column: Option<String>,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct Writing {
-    /// The output's format [default: grid on a terminal, line elsewhere]
+    /// The output's format [default: by -o's extension; else grid on a terminal, line elsewhere]
     #[arg(long, value_name = "FORMAT")]
-    pub to: Option<FormatName>,
-    /// Write to FILE, which is replaced only when the run is complete
+    pub to: Option<Format>,
+    /// Write to FILE, which is replaced only when the run is complete; .gz and .zst compress
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// End with a summary: boards, outcomes, guesses, time, rate and instruction set
@@ -116,6 +117,8 @@ impl Common {
         };
         let mut session = Session::open(&self.writing, &self.machine, files)?;
         session.inputs = files.iter().map(|file| input(file)).collect();
+        session.pipeline.read.from = self.reading.from;
+        session.pipeline.read.column = self.reading.column.clone();
         Ok(session)
     }
 }
@@ -131,3 +134,12 @@ pub fn limit(text: &str) -> Result<u64, &'static str> {
 }
 
 pub const DEFAULT_LIMIT: u64 = 1_000_000;
+
+/// Reads a share of the whole, written as `0.05` or `5%`.
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    // Moving the point in the text keeps 7% exactly equal to 0.07.
+    let share = text
+        .strip_suffix('%')
+        .map_or_else(|| text.parse(), |percent| format!("{}e-2", percent.trim()).parse());
+    share.ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected 0 to 1, or 0% to 100%")
+}

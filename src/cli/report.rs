@@ -17,6 +17,7 @@ pub struct Reporter {
     quiet: bool,
     /// With `--stats`, the instruction set to report.
     stats: Option<InstructionSet>,
+    brief_summary: bool,
     started: Instant,
     problems_shown: usize,
     bar: Option<Bar>,
@@ -59,7 +60,12 @@ impl Reporter {
     pub fn new(writing: &Writing, set: InstructionSet, results_on_terminal: bool) -> Reporter {
         let (quiet, stats) = (writing.quiet, writing.stats.then_some(set));
         let bar = (!quiet && !results_on_terminal && io::stderr().is_terminal()).then(Bar::new);
-        Reporter { quiet, stats, started: Instant::now(), problems_shown: 0, bar }
+        Reporter { quiet, stats, brief_summary: !quiet, started: Instant::now(), problems_shown: 0, bar }
+    }
+
+    /// For a command that prints a summary of its own.
+    pub fn leave_out_brief_summary(&mut self) {
+        self.brief_summary = false;
     }
 
     pub fn update(&mut self, so_far: &Summary) {
@@ -71,11 +77,11 @@ impl Reporter {
         }
         self.problems_shown = so_far.described.len();
         let Some(Bar { bar, .. }) = &self.bar else { return };
-        if let (Some(total), None) = (so_far.bytes_total, bar.length()) {
+        if let (Some(total), None) = (so_far.size, bar.length()) {
             bar.set_length(total);
             bar.set_style(Bar::style("{wide_bar} {percent:>3}%  {msg}, {eta} left"));
         }
-        bar.set_position(so_far.bytes_done);
+        bar.set_position(so_far.done);
         bar.set_message(format!("{} boards, {} a second", HumanCount(so_far.boards), self.rate(so_far)));
     }
 
@@ -95,7 +101,7 @@ impl Reporter {
             note(format_args!("time: {:.3} s", self.started.elapsed().as_secs_f64()));
             note(format_args!("rate: {} boards/s", self.rate(summary).0));
             note(format_args!("instruction set: {set}"));
-        } else if summary.problems > 0 && !self.quiet {
+        } else if summary.problems > 0 && self.brief_summary {
             let plural = if summary.boards == 1 { "" } else { "s" };
             note(format_args!("{} board{plural}: {outcomes}", summary.boards));
         }

@@ -6,12 +6,14 @@ use super::options::{Machine, Writing};
 use super::report::Reporter;
 use crate::jobs::Job;
 use crate::{Format, Input, Pipeline, Summary};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::{mem, path::PathBuf};
 
 pub struct Session {
     pub pipeline: Pipeline,
     pub inputs: Vec<Input>,
+    /// The answers to the one input's puzzles, if they are in a file of their own.
+    pub answers: Option<Input>,
     pub destination: Destination,
     pub reporter: Reporter,
 }
@@ -21,11 +23,15 @@ impl Session {
     pub fn open(writing: &Writing, machine: &Machine, files: &[PathBuf]) -> Result<Session> {
         let solver = machine.solver()?;
         let destination = Destination::open(writing.output.as_deref(), files)?;
-        let to = writing.to.map(Format::from).or(destination.is_terminal().then_some(Format::Grid));
+        let to = writing.to.or(destination.format()).or(destination.is_terminal().then_some(Format::Grid));
+        ensure!(
+            !(to == Some(Format::Parquet) && destination.is_terminal()),
+            "Parquet is not for a terminal; use -o FILE"
+        );
         let colour = destination.takes_colour();
         let reporter = Reporter::new(writing, solver.instruction_set(), destination.is_terminal());
-        let pipeline = Pipeline { solver, threads: machine.threads, to, colour };
-        Ok(Session { pipeline, inputs: Vec::new(), destination, reporter })
+        let pipeline = Pipeline { solver, threads: machine.threads, to, colour, ..Pipeline::default() };
+        Ok(Session { pipeline, inputs: Vec::new(), answers: None, destination, reporter })
     }
 
     /// Runs a job to the end. Any problem is a failure.
@@ -36,8 +42,12 @@ impl Session {
 
     /// Writes a job's records, and leaves the output open for more.
     pub fn stream(&mut self, job: impl Job) -> Result<Summary> {
-        let inputs = mem::take(&mut self.inputs);
-        Ok(self.pipeline.run(job, inputs, &mut self.destination, |so_far| self.reporter.update(so_far))?)
+        let (mut inputs, output) = (mem::take(&mut self.inputs), &mut self.destination);
+        let watch = |so_far: &Summary| self.reporter.update(so_far);
+        Ok(match self.answers.take() {
+            Some(answers) => self.pipeline.run_paired(job, inputs.remove(0), answers, output, watch)?,
+            None => self.pipeline.run(job, inputs, output, watch)?,
+        })
     }
 
     pub fn finish(self, summary: &Summary) -> Result<Verdict> {

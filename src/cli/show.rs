@@ -21,7 +21,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Verdict> {
-        let to = self.common.writing.to.map(Format::from);
+        let to = self.common.writing.to;
         ensure!(to.is_none_or(|to| to == Format::Grid), "show draws grids; it has no other format");
         let mut session = self.common.open()?;
         session.pipeline.to = Some(Format::Grid);

@@ -1,18 +1,43 @@
 //! One board on each line, perhaps with other text.
 
-use super::{MAX_RECORD, Parsed, line_at};
+use super::columns::SAMPLE_ROWS;
+use super::{MAX_RECORD, Needs, Parsed, line_at, lines};
 use crate::error::ParseError;
 use crate::grid::Grid;
+use crate::jobs::Answers;
 use crate::text::line::{self, Held};
-use std::ops::Range;
+use std::{io, iter, ops::Range};
 
 #[derive(Default)]
 pub struct Lines {
     /// Whether a second board on each line is read as the answer.
     pub answers: bool,
+    /// Whether the first lines have other text beside their boards.
+    pub has_notes: bool,
+    /// Whether every line is an answer: its last board, or else an invalid record.
+    pub answers_only: bool,
 }
 
 impl Lines {
+    /// Reads the layout from `text`, which starts with the first record.
+    pub fn sniff(text: &[u8], needs: &Needs) -> io::Result<Lines> {
+        let sample =
+            lines(text).take(SAMPLE_ROWS).map(|line| &text[line]).filter(|line| !line::is_comment(line));
+        let (mut has_notes, mut second_board) = (false, false);
+        for (line, found) in sample.filter_map(|line| Some((line, line::find(line)?))) {
+            let (before, after) =
+                (&line[..found.span.start], &line[found.span.end + usize::from(found.ends_file)..]);
+            has_notes |= [before, after].iter().any(|text| !line::trim_separators(text).is_empty());
+            second_board |= line::find(after).is_some();
+        }
+        if needs.answers == Answers::Required && !has_notes {
+            return Err(io::Error::other("there are no answers beside the puzzles; give a second file"));
+        }
+        let answers =
+            needs.answers == Answers::Required || (needs.answers == Answers::Optional && second_board);
+        Ok(Lines { answers, has_notes, answers_only: false })
+    }
+
     pub fn parse(&self, text: &[u8]) -> Parsed {
         let mut parsed = Parsed::new(text.len() / 82 + 1, self.answers);
         let mut at = 0;
@@ -40,11 +65,20 @@ impl Lines {
             parsed.push_fault(start..start, ParseError::TooLong);
             return None;
         }
-        if line::is_empty(line) || line::is_comment(line) {
+        if (line::is_empty(line) && !self.answers_only) || line::is_comment(line) {
             return None;
         }
         if line::is_end(line) {
             return Some(place.end - line::trim_start(line).len());
+        }
+        if self.answers_only {
+            let finds = iter::successors(line::find(line).map(|found| (0, found)), |(at, found)| {
+                line::find(&line[at + found.span.end..]).map(|next| (at + found.span.end, next))
+            });
+            let answer =
+                finds.last().map_or_else(|| Err(line::why_not(line)), |(_, found)| found.only_board());
+            parsed.push(place, answer, || Err(ParseError::NoBoard));
+            return None;
         }
         let Some(found) = line::find(line) else {
             parsed.push_fault(place, line::why_not(line));
@@ -59,8 +93,8 @@ impl Lines {
             }
             _ => {
                 let rest = &line[found.span.end..];
-                let answer = || line::find(rest).ok_or(ParseError::NoBoard)?.board();
-                parsed.push(start..z.unwrap_or(place.end), found.board(), answer);
+                let answer = || line::find(rest).ok_or(ParseError::NoBoard)?.only_board();
+                parsed.push(start..z.unwrap_or(place.end), found.only_board(), answer);
             }
         }
         z

@@ -1,15 +1,32 @@
 //! The layouts that boards come in: how to recognise each, where to cut it, and how to parse a piece.
 
+#[cfg(feature = "parquet")]
+mod arrow;
+mod columns;
+mod csv;
+mod grids;
+mod jsonl;
 mod lines;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod sniff;
 
+#[cfg(all(feature = "parquet", feature = "cli"))]
+pub use self::parquet::is_guarding;
+#[cfg(feature = "parquet")]
+pub use self::parquet::{Batches, Parquet};
+#[cfg(feature = "parquet")]
+pub use arrow::{boards_from_arrow, boards_to_arrow};
+pub use csv::{Csv, Splitter};
+pub use grids::Grids;
+pub use jsonl::{Jsonl, entries as jsonl_entries};
 pub use lines::Lines;
-pub use sniff::Sniffer;
+pub use sniff::{Sniffed, Sniffer};
 
 use crate::error::ParseError;
 use crate::grid::Grid;
 use crate::jobs::{Answers, Boards};
-use std::{iter, ops::Range};
+use std::{fmt, iter, ops::Range};
 
 /// The longest record, in bytes.
 pub const MAX_RECORD: usize = 1 << 20;
@@ -21,37 +38,116 @@ pub enum Format {
     Line,
     /// Nine rows for each board.
     Grid,
+    /// Comma-separated values; in input, semicolons and tabs too.
+    Csv,
+    /// Tab-separated values.
+    Tsv,
+    /// JSON Lines.
+    Jsonl,
+    /// Parquet, with the feature `parquet`.
+    Parquet,
 }
 
-/// What a run needs from its inputs.
+impl Format {
+    /// The name that `--from` and `--to` take.
+    pub fn name(self) -> &'static str {
+        ["line", "grid", "csv", "tsv", "jsonl", "parquet"][self as usize]
+    }
+
+    /// Whether it has named columns, so that an input's other columns pass through.
+    pub fn is_table(self) -> bool {
+        !matches!(self, Format::Line | Format::Grid)
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+#[cfg(not(feature = "parquet"))]
+pub fn no_parquet() -> std::io::Error {
+    std::io::Error::other("this build has no Parquet support: it needs the feature `parquet`")
+}
+
+/// How to read inputs, where their content does not settle it.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The format; by default it is recognised.
+    pub from: Option<Format>,
+    /// A table's puzzle column, by name or by number from 1.
+    pub column: Option<String>,
+    /// A table's answer column, likewise.
+    pub answer_column: Option<String>,
+}
+
+/// What a run needs from an input.
 #[derive(Clone, Debug, Default)]
 pub struct Needs {
+    pub options: ReadOptions,
     pub answers: Answers,
+    /// The input is a file of answers, in which even an empty line is a record.
+    pub answers_only: bool,
+    /// Its other columns go to the output.
+    pub passes_columns: bool,
+    /// The output must know all of those before its first row.
+    pub fixes_columns: bool,
 }
 
 /// How one input is laid out.
 pub enum Layout {
     Lines(Lines),
+    Grids(Grids),
+    Csv(Csv),
+    Jsonl(Jsonl),
+    #[cfg(feature = "parquet")]
+    Parquet(Parquet),
+    /// There is no input, only a number of records to make.
+    Positions,
 }
 
 impl Layout {
-    /// The length of the whole records at the start of `text`, if there are any.
-    pub fn cut(&self, text: &[u8]) -> Option<usize> {
+    /// The length of the whole records at the start of `text`, if there are any. If the input is `live`,
+    /// its writer may be waiting for the answer to the last.
+    pub fn cut(&self, text: &[u8], live: bool) -> Option<usize> {
         match self {
-            Layout::Lines(_) => whole_lines(text),
+            Layout::Grids(grids) => grids.cut(text, live),
+            Layout::Csv(csv) => csv.cut(text),
+            _ => whole_lines(text),
         }
     }
 
-    /// Parses whole records.
+    /// Parses whole records of text.
     pub fn parse(&self, text: &[u8]) -> Parsed {
         match self {
             Layout::Lines(lines) => lines.parse(text),
+            Layout::Grids(grids) => grids.parse(text),
+            Layout::Csv(csv) => csv.parse(text),
+            Layout::Jsonl(jsonl) => jsonl.parse(text),
+            _ => Parsed::default(),
         }
     }
 
     pub fn has_answers(&self) -> bool {
         match self {
             Layout::Lines(lines) => lines.answers,
+            Layout::Csv(csv) => csv.has_answers(),
+            Layout::Jsonl(jsonl) => jsonl.has_answers(),
+            #[cfg(feature = "parquet")]
+            Layout::Parquet(parquet) => parquet.has_answers(),
+            Layout::Grids(_) | Layout::Positions => false,
+        }
+    }
+
+    /// The output format that records are already in, if they are text.
+    pub fn text_format(&self) -> Option<Format> {
+        match self {
+            Layout::Lines(_) => Some(Format::Line),
+            Layout::Grids(_) => Some(Format::Grid),
+            Layout::Csv(csv) => Some(if csv.delimiter == b'\t' { Format::Tsv } else { Format::Csv }),
+            Layout::Jsonl(_) => Some(Format::Jsonl),
+            _ => None,
         }
     }
 }
@@ -66,6 +162,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// The place of a record that is not text.
+    pub fn row(line: u32) -> Place {
+        Place { line, start: 0, end: 0 }
+    }
+
     /// The record as it was written, without its line end.
     pub fn bytes(&self) -> Range<usize> {
         self.start as usize..self.end as usize

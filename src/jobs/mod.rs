@@ -4,11 +4,13 @@ mod count;
 mod records;
 mod show;
 mod solve;
+mod verify;
 
 pub use count::Count;
 pub use records::{Answers, Column, Kind, Records, Shape, Status, Value, Values};
 pub use show::Show;
 pub use solve::{Solve, SolveAll};
+pub use verify::{CellScore, Verify, verdict};
 
 use crate::error::{Error, ParseError};
 use crate::grid::Grid;
@@ -52,6 +54,11 @@ impl Boards {
                 self.grids.push(Boards::PLACEHOLDER);
             }
         }
+    }
+
+    pub(crate) fn truncate(&mut self, length: usize) {
+        self.grids.truncate(length);
+        self.faults.retain(|fault| fault.0 < length);
     }
 
     /// The number of records.

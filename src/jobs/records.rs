@@ -16,7 +16,7 @@ pub enum Status {
     Correct,
     /// The answer has a blank.
     Incomplete,
-    /// The answer has lost or changed a clue.
+    /// The answer has another digit in a clue's place.
     ChangedClue,
     /// The answer has a digit twice in a unit.
     Conflict,

@@ -1,12 +1,41 @@
 //! Results alone, as lines or grids.
 
-use super::Style;
-use crate::format::Format;
-use crate::jobs::{Batch, Kind, Records, Status, Value, Values};
+use super::{Origins, Style};
+use crate::format::{Format, Layout};
+use crate::jobs::{Batch, Kind, Records, Shape, Status, Value, Values};
 use crate::text::draw::{self, Ink};
 
-pub fn encode(style: &Style, records: &Records, batch: &Batch) -> Vec<u8> {
-    let (spaced, grids) = (style.is_spaced(), style.format == Some(Format::Grid));
+/// The input's own records, each with its own line end.
+pub fn as_written(records: &Records, origins: &Origins) -> Vec<u8> {
+    let (text, mut out) = (origins.chunk.text(), Vec::with_capacity(origins.chunk.text().len()));
+    for &row in &records.rows {
+        let bytes = origins.places[row as usize].bytes();
+        let end: &[u8] = if text[bytes.end..].starts_with(b"\r\n") { b"\r\n" } else { b"\n" };
+        out.extend_from_slice(if matches!(origins.layout, Layout::Grids(_)) { b"\n" } else { b"" });
+        // A record that was too long to keep still has its place.
+        out.extend_from_slice(if bytes.is_empty() {
+            Status::Invalid.word().as_bytes()
+        } else {
+            &text[bytes]
+        });
+        out.extend_from_slice(end);
+    }
+    out
+}
+
+/// If records are `spaced`, each starts with an empty line.
+pub fn encode(style: &Style, spaced: bool, records: &Records, batch: &Batch) -> Vec<u8> {
+    if style.shape.echoes() {
+        let boards = records.rows.iter().map(|&row| batch.boards.grids()[row as usize]).collect();
+        let style = Style { shape: Shape::of(&[("puzzle", Kind::Board)]), ..style.clone() };
+        return encode(
+            &style,
+            spaced,
+            &Records { columns: vec![Values::Boards(boards)], ..records.clone() },
+            batch,
+        );
+    }
+    let grids = style.format == Some(Format::Grid);
     if let ([Values::Boards(boards)], false) = (records.columns.as_slice(), grids) {
         // The main job's own loop: one board or one word on each line.
         let mut out = Vec::with_capacity(boards.len() * 82);

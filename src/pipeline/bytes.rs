@@ -2,6 +2,7 @@
 
 use super::mapped::Mapped;
 use std::io::{self, Read};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{ops::Deref, ops::Range, sync::Arc};
 
 /// How many bytes a chunk aims for: some 3,000 boards, whose text and results fit a core's cache.
@@ -41,15 +42,33 @@ enum Store {
 pub struct Bytes {
     store: Store,
     window: Range<usize>,
+    /// How far into the mapped file underneath, if there is one, reading has got.
+    progress: Arc<AtomicU64>,
+    /// The compression or encoding that the reader undoes.
+    encoding: Option<&'static str>,
 }
 
 impl Bytes {
+    fn new(store: Store) -> Bytes {
+        Bytes { store, window: 0..0, progress: Arc::default(), encoding: None }
+    }
+
     pub fn mapped(map: Mapped) -> Bytes {
-        Bytes { store: Store::Mapped { map: Arc::new(map), released: 0 }, window: 0..0 }
+        Bytes::new(Store::Mapped { map: Arc::new(map), released: 0 })
     }
 
     pub fn read(reader: impl Read + Send + 'static) -> Bytes {
-        Bytes { store: Store::Read { reader: Box::new(reader), buffer: Vec::new() }, window: 0..0 }
+        Bytes::new(Store::Read { reader: Box::new(reader), buffer: Vec::new() })
+    }
+
+    /// What a decoder makes of these bytes.
+    pub fn decoded<R: Read + Send + 'static>(
+        self,
+        encoding: &'static str,
+        decoder: impl FnOnce(Bytes) -> io::Result<R>,
+    ) -> io::Result<Bytes> {
+        let progress = self.progress.clone();
+        Ok(Bytes { progress, encoding: Some(encoding), ..Bytes::read(decoder(self)?) })
     }
 
     /// The bytes that have been reached and not yet taken.
@@ -74,7 +93,14 @@ impl Bytes {
                 loop {
                     match reader.read(&mut buffer[room.clone()]) {
                         Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                        result => break result?,
+                        result => {
+                            break result.map_err(|error| match self.encoding {
+                                Some(encoding) => {
+                                    io::Error::other(format!("damaged or truncated {encoding} data: {error}"))
+                                }
+                                None => error,
+                            })?;
+                        }
                     }
                 }
             }
@@ -94,19 +120,18 @@ impl Bytes {
 
     pub fn skip(&mut self, length: usize) {
         self.window.start += length;
-        // Workers may still read what was just taken. Each step is released a second time later, in
-        // case one of them has brought it back.
-        if let Store::Mapped { map, released } = &mut self.store
-            && self.window.start >= *released + 2 * RELEASE_STEP
-        {
+        let Store::Mapped { map, released } = &mut self.store else { return };
+        self.progress.store(self.window.start as u64, Relaxed);
+        // Workers may still read what was just taken. Each step is released again later, in case one of
+        // them has brought it back.
+        if self.window.start >= *released + 2 * RELEASE_STEP {
             map.release(released.saturating_sub(16 * RELEASE_STEP)..*released + RELEASE_STEP);
             *released += RELEASE_STEP;
         }
     }
 
-    /// How far into a mapped file the window starts.
-    pub fn offset(&self) -> Option<u64> {
-        matches!(self.store, Store::Mapped { .. }).then_some(self.window.start as u64)
+    pub fn progress(&self) -> u64 {
+        self.progress.load(Relaxed)
     }
 }
 
@@ -118,6 +143,9 @@ impl Read for Bytes {
         }
         let length = self.window().read(into)?;
         self.skip(length);
+        if let Store::Mapped { map, .. } = &self.store {
+            map.check()?;
+        }
         Ok(length)
     }
 }

@@ -1,8 +1,6 @@
 //! Where boards come from.
 
-use super::bytes::Bytes;
-use super::mapped::Mapped;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
@@ -16,6 +14,7 @@ pub struct Input {
 pub(super) enum Origin {
     Path(PathBuf),
     Stream(Box<dyn Read + Send>),
+    Positions { count: u64 },
 }
 
 impl Input {
@@ -36,6 +35,11 @@ impl Input {
         Input { name: name.to_owned(), origin: Origin::Stream(Box::new(reader)) }
     }
 
+    /// So many records with nothing in them, for a job that makes its own boards.
+    pub fn positions(count: u64) -> Input {
+        Input { name: "<generated>".to_owned(), origin: Origin::Positions { count } }
+    }
+
     /// The size in bytes, where that is known. Fails for a file that is missing or is a directory.
     pub(super) fn size(&self) -> io::Result<Option<u64>> {
         match &self.origin {
@@ -44,15 +48,9 @@ impl Input {
                 found => Ok(found.is_file().then_some(found.len())),
             },
             Origin::Stream(_) => Ok(None),
+            Origin::Positions { count } => Ok(Some(*count)),
         }
     }
-}
-
-pub(super) fn bytes_of(file: File) -> Bytes {
-    Mapped::new(&file).map(Bytes::mapped).unwrap_or_else(|| {
-        widen_pipe(&file);
-        Bytes::read(file)
-    })
 }
 
 /// Lets a pipe hold several chunks, where by default it holds a quarter of one. On anything that is

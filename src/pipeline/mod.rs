@@ -9,9 +9,13 @@
 //! queue is the reorder window: memory does not grow with the input, and a slow reader of the output
 //! slows everything before it.
 
+mod answers;
 mod bytes;
+mod cutter;
 mod input;
 mod mapped;
+mod open;
+mod reader;
 mod source;
 mod summary;
 mod worker;
@@ -21,17 +25,17 @@ pub(crate) use source::Chunk;
 pub use summary::{Problem, Summary};
 
 use crate::error::Error;
-use crate::format::{Format, Needs};
-use crate::jobs::Job;
+use crate::format::{Format, Needs, ReadOptions};
+use crate::jobs::{Answers, Job};
 use crate::kernel::Solver;
-use crate::output::{Encoder, Style, Writer};
+use crate::output::{Style, Writer};
 use crate::turnstile::Turnstile;
+use answers::AnswerFeed;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use source::Source;
+use reader::{Reader, Slot};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::{hint, io::Write, num::NonZeroUsize, sync::Arc, thread};
-use worker::{Assignment, Delivery, Opened, Run};
+use std::{hint, io::Write, num::NonZeroUsize, sync::Arc, sync::mpsc::sync_channel, thread};
+use worker::{Delivery, Run};
 
 /// The settings for running a [`Job`] over a stream of boards.
 ///
@@ -51,14 +55,13 @@ pub struct Pipeline {
     pub solver: Solver,
     /// The number of workers; by default, one for each core.
     pub threads: Option<NonZeroUsize>,
+    /// How to read the inputs.
+    pub read: ReadOptions,
     /// The output's format; by default, lines.
     pub to: Option<Format>,
     /// Whether grids tell clues from filled digits by colour.
     pub colour: bool,
 }
-
-/// A chunk's place in the reorder window.
-type Slot = Receiver<Result<Delivery, Error>>;
 
 impl Pipeline {
     /// Runs a job over the inputs, as one stream, and writes its records in input order. `watch` sees
@@ -72,43 +75,59 @@ impl Pipeline {
         mut output: impl Write + Send,
         mut watch: impl FnMut(&Summary),
     ) -> Result<Summary, Error> {
-        self.run_dyn(Arc::new(job), inputs, &mut output, &mut watch)
+        self.run_dyn(Arc::new(job), inputs, None, &mut output, &mut watch)
+    }
+
+    /// Like [`Pipeline::run`], for a job that needs answers, when those are in an input of their own.
+    /// Inputs of different lengths are an error.
+    pub fn run_paired(
+        &self,
+        job: impl Job,
+        puzzles: Input,
+        answers: Input,
+        mut output: impl Write + Send,
+        mut watch: impl FnMut(&Summary),
+    ) -> Result<Summary, Error> {
+        self.run_dyn(Arc::new(job), vec![puzzles], Some(answers), &mut output, &mut watch)
     }
 
     fn run_dyn(
         &self,
         job: Arc<dyn Job>,
         inputs: Vec<Input>,
+        answers: Option<Input>,
         output: &mut (dyn Write + Send),
         watch: &mut dyn FnMut(&Summary),
     ) -> Result<Summary, Error> {
         let sizes = inputs.iter().map(|input| input.size().map_err(|error| Error::input(&input.name, error)));
         let sizes = sizes.collect::<Result<Vec<_>, _>>()?;
+        let first_name = inputs.first().map(|input| input.name.clone()).unwrap_or_default();
         let mut summary = Summary::default();
-        summary.bytes_total = sizes.iter().copied().sum();
+        summary.size = sizes.iter().copied().sum();
 
         // Freeing one large block raises glibc's thresholds (see mallopt(3)), so that it keeps each
         // chunk's buffers for the next one instead of faulting them in afresh.
         drop(hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
 
+        let style = Style { shape: job.shape(), format: self.to, colour: self.colour };
+        let needs = self.needs(if answers.is_some() { Answers::Unused } else { style.shape.answers });
+        let feed = answers.map(|input| AnswerFeed::open(input, &self.needs_of_answers())).transpose()?;
+        let cancel = CancelOnDrop(Arc::default());
+        let solver = self.solver.clone().cancelled_by(cancel.0.clone());
+        let run = Arc::new(Run { job, solver, position: Turnstile::new((Default::default(), feed)) });
         let pool = thread_pool(self.threads)?;
         let (queue, slots) = sync_channel((2 * pool.current_num_threads()).max(16));
-        let cancel = CancelOnDrop(Arc::default());
-        let style = Style { shape: job.shape(), format: self.to, colour: self.colour };
-        let solver = self.solver.clone().cancelled_by(cancel.0.clone());
-        let run = Arc::new(Run { job, solver, position: Turnstile::default() });
-        let mut writer = Writer::new(&style, output);
-        let needs = Needs { answers: style.shape.answers };
-        let reader = Reader { run, pool, queue, style, needs, chunks: 0 };
+        let reader = Reader { run: run.clone(), pool, queue, style, needs };
         // Not scoped: after an error, the run must not wait for an input that has gone quiet.
         let reader = thread::Builder::new().name("reader".into()).spawn(|| reader.read_all(inputs, sizes));
         let reader = reader.map_err(|error| Error::Request(format!("cannot start a thread: {error}")))?;
 
+        let mut writer = Writer::new(output);
         let died = || Error::Request("a thread of the pipeline stopped unexpectedly".into());
-        for slot in slots {
+        for Slot { input, deliveries } in slots {
             let totals = loop {
-                let Delivery { piece, totals } = slot.recv().map_err(|_| died())??;
-                piece.map_or(Ok(()), |piece| writer.write(piece)).map_err(Error::Output)?;
+                let Delivery { piece, totals } = deliveries.recv().map_err(|_| died())??;
+                piece.map_or(Ok(()), |piece| writer.write(&input.name, &input.encoder.heading, piece))?;
                 if let Some(totals) = totals {
                     break totals;
                 }
@@ -116,9 +135,28 @@ impl Pipeline {
             summary.append(totals);
             watch(&summary);
         }
-        reader.join().map_err(|_| died())??;
-        writer.finish().map_err(Error::Output)?;
+        let last_heading = reader.join().map_err(|_| died())??;
+        run.position.peek(|(_, feed)| feed.as_mut().map_or(Ok(()), |feed| feed.finish(&first_name)))?;
+        writer.finish(last_heading).map_err(Error::Output)?;
         Ok(summary)
+    }
+
+    fn needs(&self, answers: Answers) -> Needs {
+        let answer_column = self.read.answer_column.clone().filter(|_| answers != Answers::Unused);
+        let passes_columns = self.to.is_some_and(Format::is_table);
+        Needs {
+            options: ReadOptions { answer_column, ..self.read.clone() },
+            answers,
+            answers_only: false,
+            passes_columns,
+            fixes_columns: passes_columns && self.to != Some(Format::Jsonl),
+        }
+    }
+
+    fn needs_of_answers(&self) -> Needs {
+        let options =
+            ReadOptions { answer_column: self.read.answer_column.clone(), ..ReadOptions::default() };
+        Needs { options, answers_only: true, ..Needs::default() }
     }
 }
 
@@ -136,56 +174,5 @@ struct CancelOnDrop(Arc<AtomicBool>);
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {
         self.0.store(true, Relaxed);
-    }
-}
-
-/// Cuts the inputs and hands out the chunks.
-struct Reader {
-    run: Arc<Run>,
-    pool: ThreadPool,
-    queue: SyncSender<Slot>,
-    style: Style,
-    needs: Needs,
-    chunks: u64,
-}
-
-impl Reader {
-    fn read_all(mut self, inputs: Vec<Input>, sizes: Vec<Option<u64>>) -> Result<(), Error> {
-        let mut bytes_before = 0;
-        for (input, size) in inputs.into_iter().zip(sizes) {
-            let name = input.name.clone();
-            if !self.read(input, bytes_before).map_err(|error| Error::input(&name, error))? {
-                break;
-            }
-            bytes_before += size.unwrap_or(0);
-        }
-        Ok(())
-    }
-
-    /// Gives false if the writer has given up.
-    fn read(&mut self, input: Input, bytes_before: u64) -> std::io::Result<bool> {
-        let mut source = Source::open(input.origin, &self.needs)?;
-        let encoder = Encoder::new(&self.style);
-        let opened = Arc::new(Opened { name: input.name, layout: source.layout.clone(), encoder });
-        let mut skipped_lines = Some(source.skipped_lines);
-        while let Some(chunk) = source.next()? {
-            let (writer, slot) = sync_channel(1);
-            if self.queue.send(slot).is_err() {
-                return Ok(false);
-            }
-            let assignment = Assignment {
-                run: self.run.clone(),
-                input: opened.clone(),
-                chunk,
-                number: self.chunks,
-                skipped_lines: skipped_lines.take(),
-                bytes_done: bytes_before + source.progress(),
-                writer,
-            };
-            self.chunks += 1;
-            // Chunks start in order, so the one that others wait for is always running.
-            self.pool.spawn_fifo(|| assignment.carry_out());
-        }
-        Ok(true)
     }
 }

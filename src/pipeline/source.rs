@@ -1,27 +1,41 @@
-//! Opens an input and cuts it into chunks of whole records.
+//! An open input, which gives chunks whatever its format.
 
-use super::bytes::{Bytes, Text};
-use super::input::{Origin, bytes_of};
+use super::bytes::Text;
+use super::cutter::Cutter;
+use super::input::Origin;
+use super::open::{Content, open};
 use crate::error::ParseError;
-use crate::format::{self, Layout, MAX_RECORD, Needs, Parsed, Sniffer, whole_lines};
-use std::{fs::File, io, sync::Arc};
+use crate::format::{self, Layout, Needs, Parsed, Place};
+use crate::grid::Grid;
+use std::{io, sync::Arc};
 
 /// A worker's piece of an input.
 pub enum Chunk {
     Text(Text),
     /// A line that was passed over for its length.
     TooLong,
+    #[cfg(feature = "parquet")]
+    Rows(arrow_array::RecordBatch),
+    /// So many records with nothing in them, for a job that makes its own boards.
+    Positions(u32),
 }
 
 impl Chunk {
     pub fn parse(&self, layout: &Layout) -> Parsed {
-        match self {
-            Chunk::Text(text) => layout.parse(text),
-            Chunk::TooLong => {
+        match (self, layout) {
+            #[cfg(feature = "parquet")]
+            (Chunk::Rows(batch), Layout::Parquet(parquet)) => parquet.parse(batch),
+            (Chunk::TooLong, _) => {
                 let mut parsed = Parsed::new(1, layout.has_answers());
                 parsed.push_fault(0..0, ParseError::TooLong);
                 Parsed { lines: 1, ..parsed }
             }
+            (&Chunk::Positions(count), _) => {
+                let (boards, places) =
+                    (vec![Grid::EMPTY; count as usize].into(), (0..count).map(Place::row).collect());
+                Parsed { boards, places, lines: count, ..Parsed::default() }
+            }
+            _ => layout.parse(self.text()),
         }
     }
 
@@ -40,72 +54,69 @@ impl Chunk {
     }
 }
 
+/// Positions are slow work, so they come in small chunks.
+const POSITIONS_PER_CHUNK: u64 = 512;
+
+enum Body {
+    Text(Cutter),
+    #[cfg(feature = "parquet")]
+    Parquet(format::Batches),
+    Positions {
+        done: u64,
+        count: u64,
+    },
+}
+
 pub struct Source {
     pub layout: Arc<Layout>,
     /// The lines above the first chunk.
     pub skipped_lines: u64,
-    bytes: Bytes,
-    at_end: bool,
+    body: Body,
 }
 
 impl Source {
     pub fn open(origin: Origin, needs: &Needs) -> io::Result<Source> {
-        let mut bytes = match origin {
-            Origin::Path(path) => bytes_of(File::open(path)?),
-            Origin::Stream(reader) => Bytes::read(reader),
-        };
-        let (mut sniffer, mut skipped_lines) = (Sniffer::new(needs), 0);
-        loop {
-            let at_end = !bytes.grow()?;
-            let window = bytes.window();
-            let complete = whole_lines(window).unwrap_or(0);
-            let head =
-                if at_end || window.len() - complete > MAX_RECORD + 1 { window } else { &window[..complete] };
-            let sniffed = sniffer.sniff(head)?;
-            let preamble = sniffed.as_ref().map_or(head.len(), |sniffed| sniffed.preamble);
-            sniffer.pass_over(&head[..preamble]);
-            skipped_lines += format::lines(&head[..preamble]).count() as u64;
-            bytes.skip(preamble);
-            let layout = match sniffed {
-                Some(sniffed) => sniffed.layout,
-                None if at_end => sniffer.nothing_found()?,
-                None => continue,
-            };
-            return Ok(Source { layout: Arc::new(layout), skipped_lines, bytes, at_end });
+        let source =
+            |layout, skipped_lines, body| Ok(Source { layout: Arc::new(layout), skipped_lines, body });
+        if let Origin::Positions { count } = origin {
+            return source(Layout::Positions, 0, Body::Positions { done: 0, count });
+        }
+        match open(origin, needs.options.from)? {
+            Content::Text { bytes, live } => {
+                let mut cutter = Cutter::new(bytes, live);
+                let (layout, skipped_lines) = cutter.find_layout(needs)?;
+                source(layout, skipped_lines, Body::Text(cutter))
+            }
+            #[cfg(feature = "parquet")]
+            Content::Parquet(file) => {
+                let (layout, batches) = format::Parquet::open(file, needs)?;
+                source(Layout::Parquet(layout), 0, Body::Parquet(batches))
+            }
+            #[cfg(not(feature = "parquet"))]
+            Content::Parquet(_file) => Err(format::no_parquet()),
         }
     }
 
-    /// The next chunk. It never waits for more input while it holds a whole record.
     pub fn next(&mut self) -> io::Result<Option<Chunk>> {
-        loop {
-            let window = self.bytes.window();
-            let overlong = window.len() > MAX_RECORD + 1;
-            let cut = self.layout.cut(window).or_else(|| whole_lines(window).filter(|_| overlong));
-            match cut.or((self.at_end && !window.is_empty()).then_some(window.len())) {
-                Some(length) => return Ok(Some(Chunk::Text(self.bytes.take(length)))),
-                None if self.at_end => return Ok(None),
-                None if overlong => return self.skip_line().map(|()| Some(Chunk::TooLong)),
-                None => self.at_end = !self.bytes.grow()?,
+        match &mut self.body {
+            Body::Text(cutter) => cutter.next(&self.layout),
+            #[cfg(feature = "parquet")]
+            Body::Parquet(batches) => Ok(batches.next()?.map(Chunk::Rows)),
+            Body::Positions { done, count } => {
+                let length = POSITIONS_PER_CHUNK.min(*count - *done);
+                *done += length;
+                Ok((length > 0).then_some(Chunk::Positions(length as u32)))
             }
         }
     }
 
-    /// Passes over a line without ever holding it whole.
-    fn skip_line(&mut self) -> io::Result<()> {
-        loop {
-            let window = self.bytes.window();
-            if self.at_end || whole_lines(window).is_some() {
-                self.bytes.skip(format::line_at(window, 0).1);
-                return Ok(());
-            }
-            // The last byte stays, in case it is the CR of a CRLF.
-            self.bytes.skip(window.len() - 1);
-            self.at_end = !self.bytes.grow()?;
-        }
-    }
-
-    /// How many of the input's bytes have been cut.
+    /// How much of the input's size has been cut.
     pub fn progress(&self) -> u64 {
-        self.bytes.offset().unwrap_or(0)
+        match &self.body {
+            Body::Text(cutter) => cutter.bytes.progress(),
+            #[cfg(feature = "parquet")]
+            Body::Parquet(batches) => batches.bytes_done,
+            Body::Positions { done, .. } => *done,
+        }
     }
 }

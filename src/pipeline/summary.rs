@@ -32,10 +32,10 @@ pub struct Summary {
     pub described: Vec<Problem>,
     /// The kernel's work.
     pub work: Work,
-    /// The input bytes that have been dealt with.
-    pub bytes_done: u64,
     /// The size of all inputs, if each has one.
-    pub bytes_total: Option<u64>,
+    pub size: Option<u64>,
+    /// How much of that size has been dealt with.
+    pub done: u64,
     statuses: [u64; Status::ALL.len()],
 }
 
@@ -58,7 +58,7 @@ impl Summary {
         self.described.extend(later.described);
         self.described.truncate(crate::jobs::DESCRIBED_PROBLEMS);
         self.work += later.work;
-        self.bytes_done = later.bytes_done;
+        self.done = later.done;
         self.statuses.iter_mut().zip(later.statuses).for_each(|(total, more)| *total += more);
     }
 }

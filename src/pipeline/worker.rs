@@ -1,12 +1,13 @@
 //! What happens to one chunk: it is parsed, placed in the run, given to the job, and encoded.
 
+use super::answers::AnswerFeed;
 use super::source::Chunk;
 use super::summary::{Problem, Summary};
 use crate::error::Error;
 use crate::format::{Layout, Parsed};
 use crate::jobs::{Batch, Job, Records, Sink};
 use crate::kernel::Solver;
-use crate::output::{Encoder, Origins, Piece};
+use crate::output::{Body, Encoder, Origins};
 use crate::turnstile::Turnstile;
 use std::sync::{Arc, mpsc::SyncSender};
 use std::{io, mem};
@@ -15,7 +16,8 @@ use std::{io, mem};
 pub struct Run {
     pub job: Arc<dyn Job>,
     pub solver: Solver,
-    pub position: Turnstile<Position>,
+    /// With the file of answers, if there is one, since they are dealt out in the same order.
+    pub position: Turnstile<(Position, Option<AnswerFeed>)>,
 }
 
 /// What all of an input's chunks share.
@@ -37,7 +39,7 @@ pub struct Position {
 
 /// What a worker sends to the writer. A chunk's last delivery has its totals.
 pub struct Delivery {
-    pub piece: Option<Piece>,
+    pub piece: Option<Body>,
     pub totals: Option<Summary>,
 }
 
@@ -49,7 +51,7 @@ pub struct Assignment {
     pub number: u64,
     /// For an input's first chunk, the lines above it.
     pub skipped_lines: Option<u64>,
-    pub bytes_done: u64,
+    pub done: u64,
     pub writer: SyncSender<Result<Delivery, Error>>,
 }
 
@@ -62,14 +64,26 @@ impl Assignment {
     fn process(&self) -> Result<Delivery, Error> {
         let Assignment { run, input, chunk, .. } = self;
         let mut parsed = chunk.parse(&input.layout);
-        let (start, leftover, cancelled) = run.position.turn(self.number, 1, |position| {
+        let (start, leftover, cancelled) = run.position.turn(self.number, 1, |(position, feed)| {
             let (start, leftover) = self.advance(position, &mut parsed);
+            if let Some(feed) = feed {
+                // Puzzles past the last answer are only counted, for the error at the end.
+                let answers = feed.take(parsed.boards.len())?;
+                parsed.boards.truncate(answers.len());
+                parsed.answers = Some(answers);
+            }
             // Read in turn, so that no chunk runs its job after an earlier one has skipped its own.
-            (start, leftover, run.solver.is_cancelled())
-        });
+            Ok((start, leftover, run.solver.is_cancelled()))
+        })?;
         let Parsed { boards, answers, places, .. } = parsed;
         let batch = Batch { first: start.records, boards, answers };
-        let origins = Origins { layout: &input.layout, chunk, places: &places, batch: &batch };
+        let origins = Origins {
+            layout: &input.layout,
+            chunk,
+            places: &places,
+            batch: &batch,
+            lines_above: start.lines,
+        };
         let check = || chunk.check().map_err(|error| Error::input(&input.name, error));
 
         // Each piece is held until the next, so that the usual single one travels with the totals.
@@ -99,8 +113,7 @@ impl Assignment {
         };
         totals.described = described.chain(late).map(problem).collect();
         totals.problems = remarks.problems + u64::from(leftover.is_some());
-        (totals.boards, totals.work, totals.bytes_done) =
-            (places.len() as u64, remarks.work, self.bytes_done);
+        (totals.boards, totals.work, totals.done) = (places.len() as u64, remarks.work, self.done);
         Ok(Delivery { piece: held, totals: Some(totals) })
     }
 

@@ -24,10 +24,10 @@ pub struct Found<'a> {
 }
 
 impl Found<'_> {
-    /// The first board.
-    pub fn board(self) -> Result<Grid, ParseError> {
+    /// The board, where there is room for just one.
+    pub fn only_board(self) -> Result<Grid, ParseError> {
         match self.held {
-            Held::Run(boards) => Grid::from_bytes(&boards[0]),
+            Held::Run(boards) => Grid::from_bytes(boards.as_flattened()),
             Held::Spaced(grid) => Ok(grid),
             Held::Damaged(fault) => Err(fault),
         }
@@ -57,6 +57,15 @@ pub fn is_comment(line: &[u8]) -> bool {
 /// Whether a line is the `Z` that ends a file.
 pub fn is_end(line: &[u8]) -> bool {
     trim_start(line).strip_prefix(b"Z").is_some_and(is_empty)
+}
+
+/// Whether a line is a board, whole or damaged, or the word that ninefold prints in place of one; and
+/// not a comment, a title or the rule under one.
+pub fn is_record(line: &[u8]) -> bool {
+    let line = line.trim_ascii();
+    let is_rule = || line.len() != 81 && line.iter().all(|byte| b"-_*=+| ".contains(byte));
+    let is_word = matches!(line, b"unsolvable" | b"multiple" | b"invalid");
+    is_word || (line.len() >= 5 && !is_comment(line) && !is_rule() && find(line).is_some())
 }
 
 /// The line's board: the first unbroken run of 40 or more cells, or else cells spaced out, or else

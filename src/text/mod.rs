@@ -107,3 +107,12 @@ pub fn other_kind(text: &[u8]) -> Option<ParseError> {
     };
     Some(ParseError::OtherKind(kind))
 }
+
+/// The fault of a list that has some number of cells other than 81.
+pub fn wrong_size(cells: usize) -> ParseError {
+    match cells {
+        16 => ParseError::OtherKind("a 4x4 Sudoku"),
+        256 => ParseError::OtherKind("a 16x16 Sudoku"),
+        _ => ParseError::Length(cells),
+    }
+}

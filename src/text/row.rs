@@ -3,9 +3,13 @@
 use super::tokens::{chars, is_separator, is_space};
 use crate::grid::{cell_value, is_cell};
 
-/// Which of `-`, `_` and `*` a file uses as blanks. In a line without digits the others are frame.
+/// What a file uses as blanks, which decides whether a line without digits is a row or a frame.
 #[derive(Clone, Copy, Default)]
-pub struct Blanks([bool; 3]);
+pub struct Blanks {
+    /// For `-`, `_` and `*`.
+    marks: [bool; 3],
+    empty_fields: bool,
+}
 
 impl Blanks {
     const MARKS: [char; 3] = ['-', '_', '*'];
@@ -15,7 +19,8 @@ impl Blanks {
         let mut blanks = Blanks::default();
         for line in lines.filter(|line| line.iter().any(u8::is_ascii_digit)) {
             if matches!(Row::new(line, blanks), Row::Cells(_)) {
-                for (used, mark) in blanks.0.iter_mut().zip(Blanks::MARKS) {
+                blanks.empty_fields |= by_field(line).is_some() && super::count_cells(line) < 9;
+                for (used, mark) in blanks.marks.iter_mut().zip(Blanks::MARKS) {
                     *used |= line.contains(&(mark as u8));
                 }
             }
@@ -24,7 +29,7 @@ impl Blanks {
     }
 
     fn is_frame(self, c: char) -> bool {
-        self.0.iter().zip(Blanks::MARKS).any(|(&used, mark)| c == mark && !used) || is_rule(c)
+        self.marks.iter().zip(Blanks::MARKS).any(|(&used, mark)| c == mark && !used) || is_rule(c)
     }
 }
 
@@ -61,7 +66,8 @@ pub struct Damage {
 
 impl Row {
     pub fn new(line: &[u8], blanks: Blanks) -> Row {
-        if let Some(cells) = by_position(line.trim_ascii()).or_else(|| by_field(line)) {
+        let fields = || by_field(line).filter(|_| blanks.empty_fields || super::count_cells(line) > 0);
+        if let Some(cells) = by_position(line.trim_ascii()).or_else(fields) {
             return Row::Cells(cells);
         }
         let (mut row, mut damage) = ([0; 9], Damage { cells: 0, foreign: None });

@@ -3,11 +3,14 @@
 mod corpus;
 #[cfg(unix)]
 mod faults;
+mod grids;
 mod lines;
 mod show;
 mod solve;
 #[path = "../support/mod.rs"]
 mod support;
+mod tables;
+mod verify;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,143 @@
+//! Finds where a table's rows and fields end.
+
+use crate::format::{MAX_RECORD, line_at, lines};
+use memchr::{memchr, memchr_iter, memchr2, memchr3};
+use std::{iter, ops::Range};
+
+/// A row, which has several lines if a quoted field does.
+pub struct Row {
+    /// Without the line end.
+    pub bytes: Range<usize>,
+    pub next: usize,
+    pub lines: u32,
+    /// A quote is never closed. The row then ends with its line, so that it cannot swallow others.
+    pub unclosed: bool,
+}
+
+/// The rows of some whole lines. Unless the text is `all` there is, an open quote ends the series.
+pub fn rows(text: &[u8], delimiter: u8, all: bool) -> impl Iterator<Item = Row> {
+    let mut start = 0;
+    iter::from_fn(move || {
+        let row = (start < text.len()).then(|| row_at(text, start, delimiter, all))??;
+        start = row.next;
+        Some(row)
+    })
+}
+
+#[inline]
+fn row_at(text: &[u8], start: usize, delimiter: u8, all: bool) -> Option<Row> {
+    let (mut at, mut count) = (start, 1);
+    loop {
+        at = memchr3(b'\n', b'\r', b'"', &text[at..]).map_or(text.len(), |length| at + length);
+        let ending = |unclosed| {
+            let (rest, next) = line_at(text, at);
+            Some(Row { bytes: start..rest.end, next, lines: count, unclosed })
+        };
+        if text.get(at) != Some(&b'"') {
+            return ending(false);
+        }
+        if at == start || text[at - 1] == delimiter {
+            let Some(close) = closing_quote(text, at + 1) else {
+                return if all || text.len() - start > MAX_RECORD { ending(true) } else { None };
+            };
+            if memchr2(b'\n', b'\r', &text[at..close]).is_some() {
+                let ends_field =
+                    text.get(close + 1).is_none_or(|next| [delimiter, b'\n', b'\r'].contains(next));
+                if !ends_field || close - start > MAX_RECORD {
+                    return ending(true);
+                }
+                count += lines(&text[at..=close]).count() as u32 - 1;
+            }
+            at = close;
+        }
+        at += 1;
+    }
+}
+
+fn closing_quote(text: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at += memchr(b'"', &text[at..])?;
+        if text.get(at + 1) != Some(&b'"') {
+            return Some(at);
+        }
+        at += 2;
+    }
+}
+
+/// Splits rows into fields, reusing its buffers.
+pub struct Splitter {
+    delimiter: u8,
+    unquoter: csv_core::Reader,
+    unquoted: Vec<u8>,
+    fields: Vec<Range<usize>>,
+}
+
+/// One row's fields.
+pub struct Fields<'a> {
+    text: &'a [u8],
+    ranges: &'a [Range<usize>],
+}
+
+impl<'a> Fields<'a> {
+    pub fn len(&self) -> usize {
+        self.ranges.len()
+    }
+
+    /// A field; past the row's end, an empty one.
+    #[inline]
+    pub fn get(&self, index: usize) -> &'a [u8] {
+        self.ranges.get(index).map_or(&[], |range| &self.text[range.clone()])
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &'a [u8]> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// The number of fields, less any empty ones at the end.
+    pub fn filled_len(&self) -> usize {
+        self.ranges
+            .iter()
+            .rposition(|range| !self.text[range.clone()].trim_ascii().is_empty())
+            .map_or(0, |last| last + 1)
+    }
+}
+
+impl Splitter {
+    pub fn new(delimiter: u8) -> Splitter {
+        let unquoter = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
+        Splitter { delimiter, unquoter, unquoted: Vec::new(), fields: Vec::new() }
+    }
+
+    #[inline]
+    pub fn split<'a>(&'a mut self, row: &'a [u8]) -> Fields<'a> {
+        self.fields.clear();
+        if memchr(b'"', row).is_some() {
+            self.unquote(row);
+            return Fields { text: &self.unquoted, ranges: &self.fields };
+        }
+        // Most rows have no quotes, and their fields can be used where they lie.
+        let mut start = 0;
+        for end in memchr_iter(self.delimiter, row).chain([row.len()]) {
+            self.fields.push(start..end);
+            start = end + 1;
+        }
+        Fields { text: row, ranges: &self.fields }
+    }
+
+    fn unquote(&mut self, mut row: &[u8]) {
+        self.unquoter.reset();
+        self.unquoted.resize(row.len() + 1, 0);
+        let (mut start, mut end) = (0, 0);
+        loop {
+            let (result, read, written) = self.unquoter.read_field(row, &mut self.unquoted[end..]);
+            (row, end) = (&row[read..], end + written);
+            match result {
+                csv_core::ReadFieldResult::Field { .. } => {
+                    self.fields.push(std::mem::replace(&mut start, end)..end)
+                }
+                csv_core::ReadFieldResult::InputEmpty => {}
+                _ => return,
+            }
+        }
+    }
+}

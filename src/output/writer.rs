@@ -1,0 +1,88 @@
+//! The one thread's part: the heading once, then every piece in order.
+
+use super::{Body, Heading};
+use crate::error::Error;
+use std::io::{self, Write};
+use std::{mem, sync::Arc};
+
+type Output<'a> = &'a mut (dyn Write + Send);
+
+enum State<'a> {
+    Unstarted(Output<'a>),
+    Bytes(Output<'a>),
+    #[cfg(feature = "parquet")]
+    Parquet(Box<parquet::arrow::ArrowWriter<Output<'a>>>),
+    Failed,
+}
+
+pub struct Writer<'a> {
+    state: State<'a>,
+    heading: Option<Arc<Heading>>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(output: Output<'a>) -> Self {
+        Writer { state: State::Unstarted(output), heading: None }
+    }
+
+    /// Writes some records of the named input.
+    pub fn write(&mut self, input: &str, heading: &Arc<Heading>, body: Body) -> Result<(), Error> {
+        if matches!(&body, Body::Bytes(bytes) if bytes.is_empty()) {
+            return Ok(());
+        }
+        if self.heading.as_ref().is_some_and(|first| !Arc::ptr_eq(first, heading) && !same(first, heading)) {
+            let cause =
+                "its columns differ from those of the input before it, so they cannot share one table";
+            return Err(Error::input(input, io::Error::other(cause)));
+        }
+        let skip = usize::from(self.heading.is_none() && **heading == Heading::Spaced);
+        self.start(heading).map_err(Error::Output)?;
+        match (&mut self.state, body) {
+            (State::Bytes(output), Body::Bytes(bytes)) => {
+                output.write_all(&bytes[skip..]).map_err(Error::Output)
+            }
+            #[cfg(feature = "parquet")]
+            (State::Parquet(writer), Body::Rows(rows)) => {
+                writer.write(&rows).map_err(|error| Error::Output(super::parquet::io_error(error)))
+            }
+            _ => unreachable!("a body is of its heading's kind"),
+        }
+    }
+
+    fn start(&mut self, heading: &Arc<Heading>) -> io::Result<()> {
+        self.heading = Some(heading.clone());
+        self.state = match (mem::replace(&mut self.state, State::Failed), &**heading) {
+            (State::Unstarted(output), Heading::Bytes(header)) => {
+                output.write_all(header).map(|()| State::Bytes(output))?
+            }
+            (State::Unstarted(output), Heading::Spaced) => State::Bytes(output),
+            #[cfg(feature = "parquet")]
+            (State::Unstarted(output), Heading::Schema(schema)) => {
+                State::Parquet(Box::new(super::parquet::writer(output, schema)?))
+            }
+            (started, _) => started,
+        };
+        Ok(())
+    }
+
+    /// Ends the output. If there were no records, it still gets the `last` input's heading.
+    pub fn finish(mut self, last: Option<Arc<Heading>>) -> io::Result<()> {
+        last.map_or(Ok(()), |heading| self.start(&heading))?;
+        match self.state {
+            State::Unstarted(output) | State::Bytes(output) => output.flush(),
+            #[cfg(feature = "parquet")]
+            State::Parquet(writer) => writer.into_inner().map_err(super::parquet::io_error)?.flush(),
+            State::Failed => Ok(()),
+        }
+    }
+}
+
+/// Line ends and a schema's notes may differ from file to file.
+fn same(a: &Heading, b: &Heading) -> bool {
+    match (a, b) {
+        (Heading::Bytes(a), Heading::Bytes(b)) => a.trim_ascii_end() == b.trim_ascii_end(),
+        #[cfg(feature = "parquet")]
+        (Heading::Schema(a), Heading::Schema(b)) => a.fields() == b.fields(),
+        _ => a == b,
+    }
+}

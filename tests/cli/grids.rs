@@ -1,0 +1,101 @@
+//! Files of nine-row grids.
+
+use crate::run;
+use crate::support::*;
+use ninefold::Grid;
+
+/// A style: how a row is written, and the lines above the grid, between its bands and below it.
+type Style = (fn(&str) -> String, &'static str, &'static str, &'static str);
+
+fn spaced(row: &str, gap: &str) -> String {
+    row.chars().map(String::from).collect::<Vec<_>>().join(gap)
+}
+
+fn walled(row: &str) -> String {
+    format!("| {} | {} | {} |", spaced(&row[..3], " "), spaced(&row[3..6], " "), spaced(&row[6..], " "))
+}
+
+const RULE: &str = "+-------+-------+-------+\n";
+const STYLES: [Style; 10] = [
+    (str::to_owned, "", "", "\n"),
+    (|row| row.replace('.', "0"), "Grid 01\n", "", ""),
+    (str::to_owned, "12\n", "", ""),
+    (|row| row.replace('.', "-"), "", "", "\r\n"),
+    (|row| spaced(&row.replace('.', "0"), ","), "", "\n", "\n"),
+    (|row| spaced(row, ";").replace('.', ""), "Puzzle;;;;;;;;\n", "", ""),
+    (|row| format!("{}|{}|{}", &row[..3], &row[3..6], &row[6..]), "", "---+---+---\n", "\n"),
+    (walled, RULE, RULE, RULE),
+    (|row| walled(row).replace('|', "│"), "2027-01-02\n┌───┬───┐\n", "├───┼───┤\n", "└───┴───┘\n\n"),
+    (|row| format!("[{}],", spaced(&row.replace('.', "0"), ", ")), "grid = [\n", "", "]\n"),
+];
+
+/// The grids, with `edit` applied to the rows of the second.
+fn written(boards: &[Grid], (row, above, between, below): Style, edit: impl Fn(&mut Vec<String>)) -> String {
+    let grid = |(number, board): (usize, &Grid)| {
+        let text = board.to_string();
+        let mut rows: Vec<String> = (0..9).map(|i| format!("{}\n", row(&text[i * 9..][..9]))).collect();
+        if number == 1 {
+            edit(&mut rows);
+        }
+        format!(
+            "{above}{}{below}",
+            rows.chunks(3).map(|band| band.concat()).collect::<Vec<_>>().join(between)
+        )
+    };
+    boards.iter().enumerate().map(grid).collect()
+}
+
+#[test]
+fn every_style_reads_like_lines_across_chunks() {
+    let boards = [data("sample.txt"), random_boards(8, 3000), vec![grid(PUZZLE)]].concat();
+    let expected = run("count --limit 5 --to csv", as_lines(&boards)).ok();
+    for style in STYLES {
+        assert!(
+            run("count --limit 5 --to csv", written(&boards, style, |_| {})).ok() == expected,
+            "{style:?}"
+        );
+    }
+    let unbroken = written(&data("sample.txt").repeat(4), (str::to_owned, "", "", ""), |_| {});
+    assert_eq!(run("count", unbroken).ok(), "1\n".repeat(4000));
+}
+
+#[test]
+fn a_bad_grid_is_one_invalid_record_and_shifts_nothing() {
+    let boards = &data("sample.txt")[..5];
+    let edits: [(fn(&mut Vec<String>), &str); 4] = [
+        (|rows| rows[4].clear(), "grid"),
+        (|rows| rows[3] = "12345678\n".into(), "row 4 of the grid: 8 cells, expected 9"),
+        (|rows| rows[0] = "1234x6789\n".into(), "row 1 of the grid: 'x' is not a cell"),
+        (|rows| rows[8] = "1234567891\n".into(), "row 9 of the grid: 10 cells"),
+    ];
+    for style in STYLES {
+        for (edit, cause) in edits {
+            let ran = run("count", written(boards, style, edit));
+            assert!(
+                ran.out == "1\ninvalid\n1\n1\n1\n" && ran.err.contains(cause),
+                "{style:?} {cause} {ran:?}"
+            );
+        }
+    }
+    assert!(run("", written(boards, STYLES[1], edits[0].0)).err.starts_with("in:12: "));
+}
+
+#[test]
+fn ninefolds_own_grids_are_read_back() {
+    let boards = [random_boards(9, 40), vec![Grid::EMPTY]].concat();
+    let drawn: Vec<String> =
+        boards.iter().map(|&board| format!("{}\n", ninefold::Board::from(board))).collect();
+    let expected = run("", as_lines(&boards)).out;
+    assert_eq!(run("", drawn.join("\n")).out, expected);
+    let solved = run("--to grid", as_lines(&boards)).out;
+    assert_eq!(run("", solved).out, expected.replace("unsolvable", "invalid"));
+}
+
+#[test]
+fn z_ends_a_file_of_grids() {
+    let text = written(&[grid(PUZZLE)], STYLES[1], |_| {});
+    for end in ["\nZ\n", "Z\n"] {
+        let ran = run("", format!("{}{end}{text}", text.trim_end()));
+        assert_eq!((ran.status, ran.out), (1, format!("{SOLUTION}\n")));
+    }
+}

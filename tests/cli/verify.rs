@@ -1,0 +1,76 @@
+//! `verify`.
+
+use crate::support::*;
+use crate::{Folder, run};
+
+/// Answers to `PUZZLE`, with their verdicts.
+fn answers() -> [(String, &'static str); 6] {
+    let relabelled = SOLUTION.chars().map(|digit| match digit {
+        '1' => '2',
+        '2' => '1',
+        other => other,
+    });
+    [
+        ("I give up".into(), "invalid"),
+        (SOLUTION.into(), "correct"),
+        (String::new(), "invalid"),
+        (SOLUTION.replacen('5', ".", 1), "incomplete"),
+        (relabelled.collect(), "changed-clue"),
+        (SOLUTION.replacen("354", "5.5", 1), "conflict"),
+    ]
+}
+
+#[test]
+fn each_answer_gets_the_last_verdict_that_applies() {
+    let expected: String = answers().iter().map(|(_, verdict)| format!("{verdict}\n")).collect();
+    let lines: String = answers().iter().map(|(answer, _)| format!("{answer}\n")).collect();
+    let table: String = answers().iter().map(|(answer, _)| format!("{answer},{PUZZLE}\n")).collect();
+    let folder = Folder::with(&[
+        ("p", &format!("{PUZZLE}\n").repeat(6)),
+        ("a", &(lines + "\n")),
+        ("t", &format!("guess,quiz\n{table}")),
+    ]);
+    for files in ["p a", "t", "p t --answer-column guess"] {
+        let ran = folder.run(&format!("verify {files} --json score.json"));
+        assert_eq!((ran.status, ran.out.as_str()), (1, expected.as_str()), "{}", ran.err);
+        assert!(
+            ran.err.contains("accuracy: 16.66% (1 of 6 answers)\ncorrect: 1\nincomplete: 1\n"),
+            "{}",
+            ran.err
+        );
+        let score: serde_json::Value = serde_json::from_str(&folder.read("score.json")).unwrap();
+        // 64 blanks each; the last four answers miss 0, 1, 14 and 2 of them.
+        assert_eq!((&score["blank_cells"], &score["right_cells"]), (&384.into(), &239.into()));
+        assert_eq!(score["verdicts"]["invalid"], 2);
+    }
+    assert_eq!(folder.run("verify t --min-accuracy 16%").status, 0);
+    assert_eq!(folder.run("verify t --min-accuracy 0.17").status, 1);
+    folder.run("verify t --min-accuracy 17").assert_refused("0% to 100%");
+}
+
+#[test]
+fn any_valid_completion_is_correct() {
+    let ran = run("verify", format!("{} {SOLUTION}\n", ".".repeat(81)));
+    assert!(ran.err.contains("cell accuracy: none"));
+    assert_eq!(ran.ok(), "correct\n");
+}
+
+#[test]
+fn the_answer_column_must_be_clear() {
+    let table = format!("puzzle,truth,model\n{PUZZLE},{SOLUTION},{}\n", "1".repeat(81));
+    run("verify", &table).assert_refused("choose one with --answer-column");
+    assert!(run("verify --answer-column model --to csv", &table).out.ends_with("1111,conflict\n"));
+    run("verify", PUZZLE).assert_refused("give a second file");
+}
+
+#[test]
+fn files_stay_in_step_and_must_be_equally_long() {
+    let puzzles = as_lines(&data("sample.txt").repeat(8));
+    let folder = Folder::with(&[("p", &puzzles), ("more", &puzzles.repeat(2)), ("one", &PUZZLE)]);
+    for (answers, options) in [("a.txt", ""), ("a.csv.gz", ""), ("grids", "--to grid")] {
+        folder.run(&format!("p -o {answers} {options}")).ok();
+        assert_eq!(folder.run(&format!("verify p {answers}")).ok(), "correct\n".repeat(8000));
+    }
+    folder.run("verify more a.txt").assert_refused("more has 16000 puzzles, but a.txt has 8000 answers");
+    folder.run("verify one a.txt").assert_refused("one has 1 puzzles, but a.txt has 8000 answers");
+}
