@@ -20,16 +20,22 @@
 //!
 //! The default feature `cli` builds the `ninefold` command; a library needs none of it.
 
+#[cfg(feature = "cli")]
+mod bench;
 mod board;
 mod cell;
 mod error;
 mod format;
 mod geometry;
 mod grid;
+#[cfg(feature = "cli")]
+mod interrupt;
+mod isomorph;
 pub mod jobs;
 mod kernel;
 mod output;
 mod pipeline;
+mod random;
 mod text;
 mod turnstile;
 
@@ -40,6 +46,7 @@ pub use format::{Format, ReadOptions};
 #[cfg(feature = "parquet")]
 pub use format::{boards_from_arrow, boards_to_arrow};
 pub use grid::Grid;
+pub use isomorph::Transformation;
 pub use kernel::{InstructionSet, Outcome, Solver, Work};
 pub use pipeline::{Input, Pipeline, Problem, Summary, thread_pool};
 

@@ -1,5 +1,6 @@
 //! The `ninefold` command.
 
 fn main() -> std::process::ExitCode {
-    ninefold::cli::main(std::env::args_os()).into()
+    let this = std::env::current_exe().map_or_else(|_| "ninefold".into(), Into::into);
+    ninefold::cli::main(&[this], std::env::args_os()).into()
 }

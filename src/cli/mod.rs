@@ -1,7 +1,9 @@
 //! The command line: one file for each command, and the exit statuses chosen here.
 
+mod bench;
 mod count;
 mod destination;
+mod gate;
 mod options;
 mod replacement;
 mod report;
@@ -41,6 +43,8 @@ enum Command {
     Count(count::Args),
     Show(show::Args),
     Verify(verify::Args),
+    Bench(bench::Args),
+    Gate(gate::Args),
 }
 
 /// How a run that could be done turned out.
@@ -56,8 +60,9 @@ impl Verdict {
     }
 }
 
-/// Runs the command that `arguments` name, and gives its exit status.
-pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+/// Runs the command that `arguments` name, and gives its exit status. `launcher` is the command line
+/// that starts this program again.
+pub fn main(launcher: &[OsString], arguments: impl IntoIterator<Item = OsString>) -> u8 {
     #[cfg(feature = "parquet")]
     {
         let report_panic = std::panic::take_hook();
@@ -68,7 +73,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         }));
     }
     let result = match Cli::try_parse_from(arguments) {
-        Ok(cli) => run(cli.command.unwrap_or(Command::Solve(cli.solve))),
+        Ok(cli) => run(cli.command.unwrap_or(Command::Solve(cli.solve)), launcher),
         Err(usage) => return usage.print().map_or(2, |()| usage.exit_code() as u8),
     };
     match result {
@@ -83,12 +88,14 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     }
 }
 
-fn run(command: Command) -> Result<Verdict> {
+fn run(command: Command, launcher: &[OsString]) -> Result<Verdict> {
     match command {
         Command::Solve(args) => args.run(),
         Command::Count(args) => args.run(),
         Command::Show(args) => args.run(),
         Command::Verify(args) => args.run(),
+        Command::Bench(args) => args.run(launcher),
+        Command::Gate(args) => args.run(launcher),
     }
 }
 

@@ -6,7 +6,9 @@ use crate::jobs::Job;
 use crate::{Format, Input, InstructionSet, Solver};
 use anyhow::Result;
 use clap::{Args, ValueEnum, builder::PossibleValue};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
+use std::time::Duration;
 use std::{num::NonZeroUsize, path::Path, path::PathBuf};
 
 /// There was no file, and standard input is a terminal.
@@ -142,4 +144,21 @@ pub fn share(text: &str) -> Result<f64, &'static str> {
         .strip_suffix('%')
         .map_or_else(|| text.parse(), |percent| format!("{}e-2", percent.trim()).parse());
     share.ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected 0 to 1, or 0% to 100%")
+}
+
+/// Reads a time, written as `30` or `30s`.
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text
+        .strip_suffix('s')
+        .unwrap_or(text)
+        .trim()
+        .parse()
+        .ok()
+        .filter(|seconds| *seconds > 0.0 && *seconds < 1e6);
+    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds")
+}
+
+/// A seed that differs from run to run.
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(())
 }

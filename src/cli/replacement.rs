@@ -1,19 +1,16 @@
 //! A file that takes another's place in one step, or leaves no trace.
 
+use crate::interrupt::{Litter, Watched};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use tempfile::{Builder, TempPath};
-
-/// The named drafts, which an interrupt must delete.
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 pub struct Replacement {
     target: PathBuf,
     file: File,
     /// The draft's name. On Linux it has none until the end, so that not even a kill leaves litter.
-    draft: Option<TempPath>,
+    draft: Option<(TempPath, Watched)>,
 }
 
 impl Replacement {
@@ -24,8 +21,8 @@ impl Replacement {
             None => {
                 let (file, draft) =
                     drafts().make_in(folder(&target), |path| File::create_new(path))?.into_parts();
-                delete_on_interrupt(&draft);
-                (file, Some(draft))
+                let watched = Litter::Path(draft.to_path_buf()).watch();
+                (file, Some((draft, watched)))
             }
         };
         if let Ok(old) = fs::metadata(&target) {
@@ -48,7 +45,7 @@ impl Replacement {
 
     pub fn commit(self) -> io::Result<()> {
         let draft = match self.draft {
-            Some(draft) => draft,
+            Some((draft, _)) => draft,
             None => drafts()
                 .make_in(folder(&self.target), |path| unnamed::link(&self.file, path))?
                 .into_temp_path(),
@@ -77,17 +74,6 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
         },
         found => found,
     }
-}
-
-fn delete_on_interrupt(draft: &Path) {
-    if let Ok(mut drafts) = DRAFTS.lock() {
-        drafts.push(draft.to_owned());
-    }
-    // This fails if a handler is already set, or if the signals are ignored, as under nohup.
-    let _ = ctrlc::try_set_handler(|| {
-        DRAFTS.lock().iter().flat_map(|drafts| drafts.iter()).for_each(|draft| drop(fs::remove_file(draft)));
-        std::process::exit(130);
-    });
 }
 
 /// `O_TMPFILE`, as open(2) describes it.

@@ -168,7 +168,7 @@ impl<'a> Sink<'a> {
 
     /// A row's board. An unreadable one is noted as a problem.
     #[inline]
-    fn board<'b>(&mut self, batch: &'b Batch, row: usize) -> Result<&'b Grid, Status> {
+    pub fn board<'b>(&mut self, batch: &'b Batch, row: usize) -> Result<&'b Grid, Status> {
         batch.boards.get(row).map_err(|fault| {
             self.problem(row, || fault.to_string());
             Status::Invalid

@@ -30,7 +30,7 @@ const LARGE_COUNT: u64 = 1 << 15;
 /// How hard the kernel worked on a board, up to its second solution (its first, at a limit of 1).
 ///
 /// Both figures depend on the board alone: not on threads, instruction set or other boards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Work {
     /// The times that the search split in two.
     pub guesses: u64,

@@ -10,7 +10,7 @@ use arrow_array::{ArrayRef, Int64Array, RecordBatch, StringArray, UInt32Array};
 use arrow_json::{
     ReaderBuilder, WriterBuilder, reader::infer_json_schema_from_iterator, writer::LineDelimited,
 };
-use arrow_schema::{DataType, Field, Schema, SchemaRef};
+use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
 use parquet::{
     arrow::ArrowWriter, basic::Compression, errors::ParquetError, file::properties::WriterProperties,
 };
@@ -52,9 +52,30 @@ fn input_rows(records: &Records, origins: &Origins) -> io::Result<Option<RecordB
 /// A Parquet input's rows as JSON objects.
 pub fn objects(records: &Records, origins: &Origins) -> io::Result<Vec<Cow<'static, [u8]>>> {
     let mut writer = WriterBuilder::new().with_explicit_nulls(true).build::<_, LineDelimited>(Vec::new());
-    input_rows(records, origins)?.map_or(Ok(()), |rows| writer.write(&rows)).map_err(io::Error::other)?;
+    input_rows(records, origins)?
+        .map_or(Ok(()), |rows| writer.write(&in_utc(&rows)?))
+        .map_err(io::Error::other)?;
     let text = writer.into_inner();
     Ok(lines(&text).map(|line| text[line].to_vec().into()).collect())
+}
+
+/// The same instants, to be written in UTC. A table of named time zones would slow every start-up.
+fn in_utc(rows: &RecordBatch) -> Result<RecordBatch, ArrowError> {
+    let convert = |(field, column): (&Arc<Field>, &ArrayRef)| match column.data_type() {
+        DataType::Timestamp(unit, Some(_)) => Ok((
+            field.name().clone(),
+            arrow_cast::cast(column, &DataType::Timestamp(*unit, Some("+00:00".into())))?,
+        )),
+        _ => Ok((field.name().clone(), column.clone())),
+    };
+    RecordBatch::try_from_iter(
+        rows.schema_ref()
+            .fields()
+            .iter()
+            .zip(rows.columns())
+            .map(convert)
+            .collect::<Result<Vec<_>, ArrowError>>()?,
+    )
 }
 
 pub struct Encoder {

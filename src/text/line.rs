@@ -50,8 +50,9 @@ pub fn is_empty(line: &[u8]) -> bool {
     span(line, |c| is_space(c) || c == ',' || c == ';') == line.len()
 }
 
+/// Whether a line is a comment, or the fence around text that was pasted from Markdown.
 pub fn is_comment(line: &[u8]) -> bool {
-    trim_start(line).starts_with(b"#")
+    matches!(trim_start(line), [b'#', ..] | [b'`', b'`', b'`', ..])
 }
 
 /// Whether a line is the `Z` that ends a file.

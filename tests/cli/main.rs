@@ -1,5 +1,7 @@
 //! Tests that drive the real binary.
 
+#[cfg(unix)]
+mod bench;
 mod corpus;
 #[cfg(unix)]
 mod faults;

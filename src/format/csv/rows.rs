@@ -1,7 +1,7 @@
 //! Finds where a table's rows and fields end.
 
 use crate::format::{MAX_RECORD, line_at, lines};
-use memchr::{memchr, memchr_iter, memchr2, memchr3};
+use memchr::{memchr, memchr2, memchr3};
 use std::{iter, ops::Range};
 
 /// A row, which has several lines if a quoted field does.
@@ -111,17 +111,30 @@ impl Splitter {
     #[inline]
     pub fn split<'a>(&'a mut self, row: &'a [u8]) -> Fields<'a> {
         self.fields.clear();
-        if memchr(b'"', row).is_some() {
-            self.unquote(row);
-            return Fields { text: &self.unquoted, ranges: &self.fields };
+        if self.split_in_place(row).is_some() {
+            return Fields { text: row, ranges: &self.fields };
         }
-        // Most rows have no quotes, and their fields can be used where they lie.
+        self.fields.clear();
+        self.unquote(row);
+        Fields { text: &self.unquoted, ranges: &self.fields }
+    }
+
+    /// The fast path: unless a field has a quote within quotes, all can be used where they lie.
+    #[inline]
+    fn split_in_place(&mut self, row: &[u8]) -> Option<()> {
         let mut start = 0;
-        for end in memchr_iter(self.delimiter, row).chain([row.len()]) {
+        while start <= row.len() {
+            let quotes = usize::from(row.get(start) == Some(&b'"'));
+            start += quotes;
+            let end = match quotes {
+                0 => memchr(self.delimiter, &row[start..]).map_or(row.len(), |length| start + length),
+                _ => start + memchr(b'"', &row[start..])?,
+            };
             self.fields.push(start..end);
-            start = end + 1;
+            row.get(end + quotes).is_none_or(|&next| next == self.delimiter).then_some(())?;
+            start = end + quotes + 1;
         }
-        Fields { text: row, ranges: &self.fields }
+        Some(())
     }
 
     fn unquote(&mut self, mut row: &[u8]) {

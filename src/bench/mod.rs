@@ -1,0 +1,10 @@
+//! Timing, statistics and reports, for the `bench` and `gate` commands.
+
+pub mod chart;
+pub mod check;
+pub mod gate;
+pub mod measure;
+pub mod process;
+pub mod render;
+pub mod report;
+pub mod suite;
