@@ -9,6 +9,14 @@ use fearless_simd::{prelude::*, u8x16, u16x8};
 #[repr(align(16))]
 pub struct Frame(pub [u16; 81]);
 
+/// The removal of some digits from some cells.
+#[derive(Clone, Copy)]
+pub struct Cut {
+    pub digits: u16,
+    /// `ALL` for each cell that loses them, and 0 for the rest.
+    pub cells: &'static [u16; 81],
+}
+
 /// The cells that move together: 128 bits, the span within which every instruction set shuffles fast.
 const BLOCK: usize = 8;
 /// The cell that is left over after ten blocks. It moves alone.
@@ -57,6 +65,22 @@ impl Frame {
         Frame(masks)
     }
 
+    /// Makes the first cut in a lane of vectors that are flipped, and becomes what the second would
+    /// have left.
+    #[inline(always)]
+    pub fn fork<S: Simd, V: Vector<S>>(&mut self, simd: S, cells: &mut [V; 81], lane: usize, cuts: [Cut; 2]) {
+        let (lane, [first, second]) = (lane % V::LEN, cuts);
+        for (index, group) in cells.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
+            let block = &mut group[lane % BLOCK].as_mut_slice().as_chunks_mut::<BLOCK>().0[lane / BLOCK];
+            let (old, span) = (u16x8::from_slice(simd, block), index * BLOCK..(index + 1) * BLOCK);
+            (old & !(u16x8::from_slice(simd, &first.cells[span.clone()]) & first.digits)).store_slice(block);
+            (old & !(u16x8::from_slice(simd, &second.cells[span.clone()]) & second.digits))
+                .store_slice(&mut self.0[span]);
+        }
+        self.0[LAST] = cells[LAST][lane] & !(second.cells[LAST] & second.digits);
+        cells[LAST][lane] &= !(first.cells[LAST] & first.digits);
+    }
+
     /// Copies the frame into a lane of vectors that are flipped.
     #[inline(always)]
     pub fn write<S: Simd, V: Vector<S>>(&self, cells: &mut [V; 81], lane: usize) {
@@ -88,19 +112,15 @@ fn riffle<S: Simd, V: Vector<S>>(simd: S, v: [V; BLOCK]) -> [V; BLOCK] {
 /// Interleaves two vectors within each block. Each half compiles to one unpack instruction.
 #[inline(always)]
 fn zip<S: Simd, V: Vector<S>>(simd: S, a: V, b: V) -> (V, V) {
-    // Byte indices that double each value of a block's low half, and of its high half.
-    const LOW: [u8; 64] = {
+    // For each byte of the low half's result, its place in `a` followed by `b`.
+    let indices = const {
         let (mut indices, mut i) = ([0; 64], 0);
         while i < 64 {
-            indices[i] = (i % 16 / 4 * 2 + i % 2) as u8;
+            indices[i] = (i / 16 * 16 + i % 16 / 4 * 2 + i % 2 + i / 2 % 2 * V::LEN * 2) as u8;
             i += 1;
         }
         indices
     };
-    let low = V::Bytes::from_slice(simd, &LOW[..V::LEN * 2]);
-    let (high, even) = (low + 8, V::Mask::from_bitmask(simd, 0x5555_5555));
-    (
-        even.select(a.swizzle_dyn_within_blocks(low), b.swizzle_dyn_within_blocks(low)),
-        even.select(a.swizzle_dyn_within_blocks(high), b.swizzle_dyn_within_blocks(high)),
-    )
+    let low = V::Bytes::from_slice(simd, &indices[..V::LEN * 2]);
+    (a.concat_swizzle_dyn(b, low), a.concat_swizzle_dyn(b, low + 8))
 }

@@ -3,14 +3,32 @@
 use super::Work;
 use super::branch::Choices;
 use super::frame::{Frame, flip};
-use super::propagate::{Verdict, sweep};
+use super::propagate::{SWEEPS, Verdict, round};
 use super::vector::{LaneSet, MAX_LANES, Vector, each};
 use crate::grid::Grid;
 use fearless_simd::Simd;
-use std::collections::VecDeque;
+use std::ops::Range;
 
-/// For each lane, the branches that it has yet to try, the next one last.
-pub type Pending = [VecDeque<Frame>; MAX_LANES];
+/// The branches that a lane has yet to try. Frames are overwritten in place, and never moved.
+#[derive(Default)]
+pub struct Branches {
+    frames: Vec<Frame>,
+    /// The next to try is the last of these.
+    waiting: Range<usize>,
+}
+
+impl Branches {
+    #[inline(always)]
+    fn push(&mut self) -> &mut Frame {
+        if self.waiting.end == self.frames.len() {
+            self.frames.resize(self.frames.len() + 32, Frame([0; 81]));
+        }
+        self.waiting.end += 1;
+        &mut self.frames[self.waiting.end - 1]
+    }
+}
+
+pub type Pending = [Branches; MAX_LANES];
 
 /// The lanes that stopped in a step, and wait for the caller.
 pub struct Stops {
@@ -61,7 +79,7 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
     #[inline(always)]
     pub fn start(&mut self, lane: usize, frame: &Frame) {
         frame.write(&mut self.cells, lane);
-        self.pending[lane].clear();
+        self.pending[lane].waiting = 0..0;
         (self.since[lane], self.guesses[lane]) = (self.clock, 0);
         self.busy |= 1 << lane;
     }
@@ -74,22 +92,23 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
     /// Moves a lane on to its next branch, if it has one.
     #[inline(always)]
     pub fn backtrack(&mut self, lane: usize) -> bool {
-        let Some(frame) = self.pending[lane].back() else { return false };
-        frame.write(&mut self.cells, lane);
-        self.pending[lane].pop_back();
+        let Branches { frames, waiting } = &mut self.pending[lane];
+        let Some(next) = waiting.next_back() else { return false };
+        frames[next].write(&mut self.cells, lane);
         true
     }
 
     /// How many branches a lane has yet to try.
     #[inline(always)]
     pub fn depth(&self, lane: usize) -> usize {
-        self.pending[lane].len()
+        self.pending[lane].waiting.len()
     }
 
     /// Takes away the branch that a lane would try last.
     #[inline(always)]
     pub fn take_last_branch(&mut self, lane: usize) -> Option<Frame> {
-        self.pending[lane].pop_front()
+        let Branches { frames, waiting } = &mut self.pending[lane];
+        waiting.next().map(|last| frames[last])
     }
 
     #[inline(always)]
@@ -114,12 +133,11 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
     /// At least one lane must be busy.
     #[inline(always)]
     pub fn step(&mut self) -> Stops {
-        let Verdict { solved, mut dead, quiet } = self.deduce();
-        for lane in each(quiet) {
-            match self.choices.split(lane, self.frame(lane)) {
-                Some([first, second]) => {
-                    first.write(&mut self.cells, lane);
-                    self.pending[lane].push_back(second);
+        let Verdict { solved, mut dead, stuck, .. } = self.deduce();
+        for lane in each(stuck) {
+            match self.choices.cuts(lane) {
+                Some(cuts) => {
+                    self.pending[lane].push().fork(self.simd, &mut self.cells, lane, cuts);
                     self.guesses[lane] += 1;
                 }
                 None => dead |= 1 << lane,
@@ -141,15 +159,15 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
             || {
                 flip(simd, &mut self.cells);
                 let verdict = loop {
-                    self.clock += 1;
-                    let Verdict { solved, dead, quiet } = sweep(simd, &mut self.cells);
-                    if (solved | dead | quiet) & self.busy != 0 {
-                        let quiet = quiet & self.busy & !(solved | dead);
-                        break Verdict { solved: solved & self.busy, dead: dead & self.busy, quiet };
+                    self.clock += SWEEPS;
+                    let Verdict { solved, dead, stuck, loose } = round(simd, &mut self.cells);
+                    if (solved | dead | stuck) & self.busy != 0 {
+                        let stuck = stuck & self.busy & !(solved | dead);
+                        break Verdict { solved: solved & self.busy, dead: dead & self.busy, stuck, loose };
                     }
                 };
-                if verdict.quiet != 0 {
-                    self.choices = Choices::new(simd, &self.cells, verdict.quiet);
+                if verdict.stuck != 0 {
+                    self.choices.choose(simd, &self.cells, verdict.stuck, verdict.loose);
                 }
                 flip(simd, &mut self.cells);
                 verdict

@@ -3,6 +3,7 @@
 mod branch;
 mod dispatch;
 mod explore;
+mod feeds;
 mod frame;
 mod lanes;
 mod placement;
@@ -11,11 +12,13 @@ mod search;
 mod vector;
 
 pub use dispatch::InstructionSet;
+pub(crate) use feeds::Prober;
 
 use crate::error::UnsupportedSimd;
 use crate::grid::Grid;
 use dispatch::Task;
 use fearless_simd::Level;
+use feeds::{List, Probes};
 use rayon::prelude::*;
 use search::Search;
 use std::sync::Arc;
@@ -137,7 +140,7 @@ impl Solver {
     pub fn search_one(&self, grid: &Grid, limit: u64) -> Outcome {
         let mut outcome = Outcome::NONE;
         let (grids, outcomes) = (slice::from_ref(grid), slice::from_mut(&mut outcome));
-        let search = Search { grids, outcomes, limit: limit.max(1), budget: u64::MAX };
+        let search = Search { feed: &mut List::new(grids, outcomes, u64::MAX), limit: limit.max(1) };
         if limit <= 2 {
             dispatch::narrow(self.level, search)
         } else {
@@ -149,7 +152,7 @@ impl Solver {
     /// Searches each board for up to `limit` solutions (0 counts as 1), on this thread.
     pub fn search(&self, grids: &[Grid], limit: u64) -> Vec<Outcome> {
         let mut outcomes = vec![Outcome::NONE; grids.len()];
-        self.run_wide(Search { grids, outcomes: &mut outcomes, limit: limit.max(1), budget: u64::MAX });
+        self.run_wide(Search { feed: &mut List::new(grids, &mut outcomes, u64::MAX), limit: limit.max(1) });
         outcomes
     }
 
@@ -170,7 +173,9 @@ impl Solver {
         if grids.is_empty() || self.is_cancelled() {
             return;
         }
-        let done = self.run_wide(Search { grids, outcomes, limit, budget: SHARE_AFTER_SWEEPS });
+        let mut list = List::new(grids, outcomes, SHARE_AFTER_SWEEPS);
+        self.run_wide(Search { feed: &mut list, limit });
+        let done = list.taken;
         if done < grids.len() {
             let half = (grids.len() - done) / 2;
             let (grids, outcomes) = (grids[done..].split_at(half), outcomes[done..].split_at_mut(half));
@@ -179,6 +184,11 @@ impl Solver {
                 || self.spread(grids.1, outcomes.1, limit),
             );
         }
+    }
+
+    /// Answers all of the probers' questions, on this thread.
+    pub(crate) fn probe(&self, probers: &mut [impl Prober]) {
+        self.run_wide(Search { feed: &mut Probes::new(probers), limit: 1 });
     }
 
     fn run_wide<T: Task>(&self, task: T) -> T::Output {

@@ -4,63 +4,102 @@ use super::placement::{self, Placements, falling, rising};
 use super::vector::{ALL, LaneSet, Vector, lanes_with, others, three, union};
 use crate::geometry::{TRIADS, UNITS};
 use fearless_simd::prelude::*;
+use std::hint;
 
-/// What a sweep found out. A lane in none of these sets is still making progress.
+/// The sweeps in a round. Between rounds lanes guess, backtrack and refill, which costs about as much as
+/// a sweep, so it pays to do that less often even though some lanes wait.
+pub const SWEEPS: u64 = 2;
+/// A lane whose last sweep tied no more digits than this to triads is better off guessing.
+const SLOW_PROGRESS: u16 = 2;
+/// A board is loose while the triads of its stacks may hold more digits than this, of at most 243.
+const LOOSE: u16 = 160;
+
+/// What a round found out. A lane in none of the first three sets is still making progress.
 pub struct Verdict {
     /// Lanes that hold a solution.
     pub solved: LaneSet,
     /// Lanes that hold a contradiction.
     pub dead: LaneSet,
-    /// Lanes in which the pass over the stacks removed nothing.
-    pub quiet: LaneSet,
+    /// Lanes that have all but stopped changing.
+    pub stuck: LaneSet,
+    /// Lanes that are still wide open.
+    pub loose: LaneSet,
 }
 
-/// What a pass notices on its way, lane by lane.
+/// What a sweep notices on its way, lane by lane.
 struct Signs<V> {
-    /// The sum of all candidate masks. Masks only shrink, so an equal sum means no change.
+    /// The sum of all candidate masks, and the least of them.
     sum: V,
-    /// Zero if a cell has no candidate.
     emptiest: V,
-    /// The fewest digits that a triad may hold, and the most that one must.
+    /// How many digits the triads may hold: in all, and the fewest of any one.
+    may: V,
     fewest: V,
+    /// How many digits the triads must hold: in all, and the most of any one.
+    must: V,
     most: V,
+}
+
+/// Sweeps twice, and says where each lane stands.
+#[inline(always)]
+pub fn round<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; 81]) -> Verdict {
+    // Hiding the count keeps this a loop. Unrolled, it overflows the CPU's cache of decoded instructions.
+    let (mut left, mut before) = (hint::black_box(SWEEPS), V::splat(simd, 0));
+    let signs = loop {
+        let signs = sweep(simd, cells);
+        left -= 1;
+        if left == 0 {
+            break signs;
+        }
+        before = signs.must;
+    };
+    // Every triad holds exactly three digits. A contradiction lasts, so the last sweep sees them all.
+    let dead = lanes_with(signs.emptiest, 0) | !lanes_with(signs.most ^ signs.fewest, 0);
+    // With this sum and no empty cell, rows that each have every digit have one digit in each cell.
+    let filled = lanes_with(signs.sum, 9 * ALL) & !dead;
+    Verdict {
+        solved: if filled == 0 { 0 } else { filled & complete(simd, cells) },
+        dead,
+        stuck: lanes_with(signs.must.saturating_sub(before + SLOW_PROGRESS), 0),
+        loose: !lanes_with(signs.may.saturating_sub(LOOSE), 0),
+    }
 }
 
 /// Applies every rule to the three bands, then to the three stacks.
 #[inline(always)]
-pub fn sweep<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; 81]) -> Verdict {
+fn sweep<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; 81]) -> Signs<V> {
     let (zero, three) = (V::splat(simd, 0), V::splat(simd, 3));
-    let mut signs = Signs { sum: zero, emptiest: three, fewest: three, most: three };
+    let mut signs = Signs { sum: zero, emptiest: three, may: zero, fewest: three, must: zero, most: three };
     for band in 0..3 {
-        pass::<S, V, 0>(simd, &mut cells[band * 27..][..27], &mut signs);
+        pass::<S, V, 0>(simd, cells, band * 27, &mut signs);
     }
-    let halfway = signs.sum;
-    // An empty cell stays empty, so only the second half needs to look for one.
-    (signs.sum, signs.emptiest) = (zero, three);
+    // Only the size of a triad is seen from one direction alone. Signs that go unused cost nothing.
+    (signs.sum, signs.emptiest, signs.may, signs.must) = (zero, three, zero, zero);
     for stack in 0..3 {
-        pass::<S, V, 3>(simd, &mut cells[stack * 3..][..75], &mut signs);
+        pass::<S, V, 3>(simd, cells, stack * 3, &mut signs);
     }
-    let dead = lanes_with(signs.emptiest, 0) | !lanes_with(signs.most ^ signs.fewest, 0);
-    // With this sum and no empty cell, rows that each have every digit have one digit in each cell.
-    let filled = lanes_with(signs.sum, 9 * ALL) & !dead;
-    let solved = if filled == 0 { 0 } else { filled & complete(simd, cells) };
-    Verdict { solved, dead, quiet: lanes_with(signs.sum ^ halfway, 0) }
+    signs
 }
 
-/// One pass over a chute that is laid out in `cells` as chute number `SHAPE` is in the grid.
+/// One pass over the chute that lies `offset` cells on from chute number `SHAPE`.
 #[inline(always)]
-fn pass<S: Simd, V: Vector<S>, const SHAPE: usize>(simd: S, cells: &mut [V], signs: &mut Signs<V>) {
+fn pass<S: Simd, V: Vector<S>, const SHAPE: usize>(
+    simd: S,
+    cells: &mut [V; 81],
+    offset: usize,
+    signs: &mut Signs<V>,
+) {
     let zero = V::splat(simd, 0);
-    let at = |line: usize, square: usize, i: usize| usize::from(TRIADS[SHAPE][line][square][i]);
+    let at = |line: usize, square: usize, i: usize| offset + usize::from(TRIADS[SHAPE][line][square][i]);
 
     // From cells to triads: a triad must hold its placed digits, or all it may if those are three.
     let (mut may, mut must) = ([[zero; 3]; 3], [[zero; 3]; 3]);
     three!(|line, square| {
         let triad = three!(|i| cells[at(line, square, i)]);
-        let placed = union(three!(|i| (triad[i] & (triad[i] - 1)).simd_eq(0).select(triad[i], zero)));
+        let placed = union(three!(|i| if_single(triad[i])));
         let any = union(triad);
         let size = any.count_ones();
         signs.fewest = signs.fewest.min(size);
+        signs.may = signs.may.saturating_add(size);
         may[line][square] = any;
         must[line][square] = size.simd_eq(3).select(any, placed);
     });
@@ -83,16 +122,24 @@ fn pass<S: Simd, V: Vector<S>, const SHAPE: usize>(simd: S, cells: &mut [V], sig
         let must = !(others(open.falling, down) | others(open.rising, up)) & ALL;
         let size = must.count_ones();
         signs.most = signs.most.max(size);
+        signs.must = signs.must.saturating_add(size);
         let may = size.simd_eq(3).select(must, may);
         let old = three!(|i| cells[at(line, square, i)]);
         three!(|i| {
             let hidden = must & !others(old, i);
             let new = old[i] & hidden.simd_eq(0).select(may, hidden);
             signs.emptiest = signs.emptiest.min(new);
-            signs.sum += new;
+            signs.sum = signs.sum.saturating_add(new);
             cells[at(line, square, i)] = new;
         });
     });
+}
+
+/// A mask that has one digit, or else zero.
+#[inline(always)]
+fn if_single<S: Simd, V: Vector<S>>(mask: V) -> V {
+    // The XOR is twice the lowest bit, less one, which any higher bit outweighs.
+    (mask ^ (mask - 1)).saturating_sub(mask - 1)
 }
 
 /// The lanes in which every unit has all nine digits.

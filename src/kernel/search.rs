@@ -1,4 +1,4 @@
-//! Feeds a list of boards to the lanes, and gives each the answer that one lane alone would find.
+//! Feeds boards to the lanes, and gives each the answer that one lane alone would find.
 //!
 //! When the boards run out, idle lanes take over pending branches of those still being searched. The
 //! lanes that share a board form a chain in search order, and their findings are added up in that
@@ -65,31 +65,34 @@ impl Default for Shares {
     }
 }
 
-/// Searches boards from the front of `grids`, and gives how many it did: all of them, unless it had
-/// run `budget` sweeps first.
-pub struct Search<'a> {
-    pub grids: &'a [Grid],
-    pub outcomes: &'a mut [Outcome],
-    pub limit: u64,
-    pub budget: u64,
+/// A source of boards that also takes their outcomes. It may have more boards once it has had those.
+pub trait Feed {
+    /// The next board, and a number for it. `sweeps` is how long the search has run.
+    fn next<S: Simd>(&mut self, simd: S, sweeps: u64) -> Option<(usize, Frame)>;
+
+    fn finish(&mut self, board: usize, outcome: Outcome);
 }
 
-impl Task for Search<'_> {
-    type Output = usize;
+/// Searches every board of a feed for up to `limit` solutions.
+pub struct Search<'a, F> {
+    pub feed: &'a mut F,
+    pub limit: u64,
+}
+
+impl<F: Feed> Task for Search<'_, F> {
+    type Output = ();
 
     #[inline(always)]
-    fn run<S: Simd, V: Vector<S>>(mut self, simd: S, pending: &mut Pending, shares: &mut Shares) -> usize {
+    fn run<S: Simd, V: Vector<S>>(mut self, simd: S, pending: &mut Pending, shares: &mut Shares) {
         let mut lanes = Lanes::<S, V>::new(simd, pending);
-        let mut next = 0;
         loop {
-            let wanted = if lanes.clock() < self.budget { self.grids.len() } else { next };
-            for lane in each(lanes.idle()).take(wanted - next) {
-                lanes.start(lane, &Frame::new(simd, &self.grids[next]));
-                shares.open(lane, next);
-                next += 1;
+            for lane in each(lanes.idle()) {
+                let Some((board, frame)) = self.feed.next(simd, lanes.clock()) else { break };
+                lanes.start(lane, &frame);
+                shares.open(lane, board);
             }
             if lanes.busy() == 0 {
-                return next;
+                return;
             }
             if lanes.idle() != 0 {
                 shares.lend_idle_lanes(&mut lanes);
@@ -118,7 +121,7 @@ impl Task for Search<'_> {
     }
 }
 
-impl Search<'_> {
+impl<F: Feed> Search<'_, F> {
     /// Takes a lane out of its chain, leaving its findings to a neighbour or, if it was the last, to
     /// the board's outcome.
     #[inline(always)]
@@ -130,7 +133,8 @@ impl Search<'_> {
         let (before, after) = (*before, *after);
         if before.is_none() && after.is_none() {
             let work = found.work[usize::from(self.limit > 1)];
-            self.outcomes[*board] = Outcome { count: found.count.min(self.limit), first: found.first, work };
+            self.feed
+                .finish(*board, Outcome { count: found.count.min(self.limit), first: found.first, work });
             return;
         }
         let mut found = *found;
