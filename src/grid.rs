@@ -76,7 +76,7 @@ impl Grid {
     }
 
     /// Reads exactly 81 cell characters.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn from_ascii(text: &[u8; 81]) -> Option<Grid> {
         // No early exit and only the two usual blanks, so that the loop becomes vector code.
         let (mut digits, mut unusual) = (*text, 0);

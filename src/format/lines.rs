@@ -6,6 +6,7 @@ use crate::error::ParseError;
 use crate::grid::Grid;
 use crate::jobs::Answers;
 use crate::text::line::{self, Held};
+use fearless_simd::{Level, dispatch};
 use std::{io, iter, ops::Range};
 
 #[derive(Default)]
@@ -41,21 +42,19 @@ impl Lines {
     pub fn parse(&self, text: &[u8]) -> Parsed {
         let mut parsed = Parsed::new(text.len() / 82 + 1, self.answers);
         let mut at = 0;
-        while at < text.len() {
-            if let Some((grid, length)) = clean_line(&text[at..]) {
-                parsed.push(at..at + 81, Ok(grid), || Err(ParseError::NoBoard));
-                at += length;
-            } else {
-                let line;
-                (line, at) = line_at(text, at);
-                if let Some(z) = self.parse_line(text, line, &mut parsed) {
-                    parsed.end_before(&text[z + 1..]);
-                    break;
-                }
+        loop {
+            at = dispatch!(Level::new(), _ => clean_lines(text, at, &mut parsed));
+            if at == text.len() {
+                return parsed;
+            }
+            let line;
+            (line, at) = line_at(text, at);
+            if let Some(z) = self.parse_line(text, line, &mut parsed) {
+                parsed.end_before(&text[z + 1..]);
+                return parsed;
             }
             parsed.lines += 1;
         }
-        parsed
     }
 
     /// Adds a line's records. Gives the place of the `Z` that ends the file, if the line has it.
@@ -101,14 +100,19 @@ impl Lines {
     }
 }
 
-/// The fast path: 81 cells and a line end, whose length it gives too.
-#[inline]
-fn clean_line(text: &[u8]) -> Option<(Grid, usize)> {
-    let (cells, rest) = text.split_first_chunk()?;
-    let length = match rest {
-        [b'\n', ..] => 82,
-        [b'\r', b'\n', ..] => 83,
-        _ => return None,
-    };
-    Some((Grid::from_ascii(cells)?, length))
+/// The fast path: adds lines of just 81 cells from `at` on, and gives where they stop.
+#[inline(always)]
+fn clean_lines(text: &[u8], mut at: usize, parsed: &mut Parsed) -> usize {
+    while let Some((cells, rest)) = text[at..].split_first_chunk() {
+        let length = match rest {
+            [b'\n', ..] => 82,
+            [b'\r', b'\n', ..] => 83,
+            _ => break,
+        };
+        let Some(grid) = Grid::from_ascii(cells) else { break };
+        parsed.push(at..at + 81, Ok(grid), || Err(ParseError::NoBoard));
+        parsed.lines += 1;
+        at += length;
+    }
+    at
 }

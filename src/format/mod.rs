@@ -202,7 +202,7 @@ impl Parsed {
     }
 
     /// Adds a record that starts on the current line. `answer` is called only if answers are kept.
-    #[inline]
+    #[inline(always)]
     pub fn push(
         &mut self,
         bytes: Range<usize>,

@@ -45,7 +45,7 @@ impl Boards {
     }
 
     /// Adds a record.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, board: Result<Grid, ParseError>) {
         match board {
             Ok(grid) => self.grids.push(grid),
@@ -176,7 +176,7 @@ impl<'a> Sink<'a> {
     }
 
     /// A row's board, if the `count` of its solutions is exactly one. Any other is noted as a problem.
-    #[inline]
+    #[inline(always)]
     fn proper<'b>(&mut self, batch: &'b Batch, row: usize, count: u64) -> Result<&'b Grid, Status> {
         let grid = self.board(batch, row)?;
         match count {

@@ -6,6 +6,7 @@
 
 use super::frame::Cut;
 use super::placement::{self, Placements, Triads};
+use super::propagate::Verdict;
 use super::vector::{ALL, LaneSet, Vector, each, lanes_with, three, union};
 use crate::geometry::TRIADS;
 use fearless_simd::prelude::*;
@@ -60,9 +61,15 @@ impl<V> Choices<V> {
         }
     }
 
-    /// Chooses for the `stuck` lanes. Each rule is only worked out if one of them needs it.
+    /// Chooses for the stuck lanes, and gives those that will split. Each rule is only worked out if some
+    /// lane needs it.
     #[inline(always)]
-    pub fn choose<S: Simd>(&mut self, simd: S, cells: &[V; 81], stuck: LaneSet, loose: LaneSet)
+    pub fn choose<S: Simd>(
+        &mut self,
+        simd: S,
+        cells: &[V; 81],
+        &Verdict { stuck, still, loose, .. }: &Verdict,
+    ) -> LaneSet
     where
         V: Vector<S>,
     {
@@ -78,12 +85,16 @@ impl<V> Choices<V> {
             self.chute = best & 7;
             self.on_cell |= stuck & lanes_with(best, 0);
         }
+        // A cell is the poorer guess, so a lane that is still changing waits instead.
+        let waiting = self.on_cell & !still;
+        self.on_cell &= still;
         if self.on_cell != 0 {
             self.cell = fewest_candidates(simd, cells) & 127;
             each(self.on_cell).for_each(|lane| {
                 self.candidates[lane % V::LEN] = cells[usize::from(self.cell[lane % V::LEN])][lane % V::LEN]
             });
         }
+        stuck & !waiting
     }
 
     /// Finds the best two-way digits of the `index`th chute that is shaped like chute number `SHAPE`.

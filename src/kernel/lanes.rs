@@ -160,15 +160,15 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
                 flip(simd, &mut self.cells);
                 let verdict = loop {
                     self.clock += SWEEPS;
-                    let Verdict { solved, dead, stuck, loose } = round(simd, &mut self.cells);
-                    if (solved | dead | stuck) & self.busy != 0 {
-                        let stuck = stuck & self.busy & !(solved | dead);
-                        break Verdict { solved: solved & self.busy, dead: dead & self.busy, stuck, loose };
+                    let mut verdict = round(simd, &mut self.cells);
+                    verdict.solved &= self.busy;
+                    verdict.dead &= self.busy;
+                    verdict.stuck &= self.busy & !(verdict.solved | verdict.dead);
+                    verdict.stuck = self.choices.choose(simd, &self.cells, &verdict);
+                    if verdict.solved | verdict.dead | verdict.stuck != 0 {
+                        break verdict;
                     }
                 };
-                if verdict.stuck != 0 {
-                    self.choices.choose(simd, &self.cells, verdict.stuck, verdict.loose);
-                }
                 flip(simd, &mut self.cells);
                 verdict
             },

@@ -22,7 +22,9 @@ pub struct Verdict {
     pub dead: LaneSet,
     /// Lanes that have all but stopped changing.
     pub stuck: LaneSet,
-    /// Lanes that are still wide open.
+    /// Lanes that the last sweep did not change at all.
+    pub still: LaneSet,
+    /// Lanes that are wide open.
     pub loose: LaneSet,
 }
 
@@ -43,15 +45,16 @@ struct Signs<V> {
 #[inline(always)]
 pub fn round<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; 81]) -> Verdict {
     // Hiding the count keeps this a loop. Unrolled, it overflows the CPU's cache of decoded instructions.
-    let (mut left, mut before) = (hint::black_box(SWEEPS), V::splat(simd, 0));
+    let (mut left, mut before) = (hint::black_box(SWEEPS), [V::splat(simd, 0); 2]);
     let signs = loop {
         let signs = sweep(simd, cells);
         left -= 1;
         if left == 0 {
             break signs;
         }
-        before = signs.must;
+        before = [signs.must, signs.sum];
     };
+    let [must_before, sum_before] = before;
     // Every triad holds exactly three digits. A contradiction lasts, so the last sweep sees them all.
     let dead = lanes_with(signs.emptiest, 0) | !lanes_with(signs.most ^ signs.fewest, 0);
     // With this sum and no empty cell, rows that each have every digit have one digit in each cell.
@@ -59,7 +62,8 @@ pub fn round<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; 81]) -> Verdict {
     Verdict {
         solved: if filled == 0 { 0 } else { filled & complete(simd, cells) },
         dead,
-        stuck: lanes_with(signs.must.saturating_sub(before + SLOW_PROGRESS), 0),
+        stuck: lanes_with(signs.must.saturating_sub(must_before + SLOW_PROGRESS), 0),
+        still: lanes_with(signs.sum ^ sum_before, 0),
         loose: !lanes_with(signs.may.saturating_sub(LOOSE), 0),
     }
 }
