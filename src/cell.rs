@@ -76,15 +76,30 @@ impl fmt::Display for Digits {
     }
 }
 
+/// An integer that stands for the set of its bits.
+pub(crate) trait Mask: Copy {
+    /// Removes the lowest bit, and gives its place.
+    fn pop_lowest(&mut self) -> Option<usize>;
+}
+
+macro_rules! masks {
+    ($($integer:ty),*) => {$(
+        impl Mask for $integer {
+            #[inline(always)]
+            fn pop_lowest(&mut self) -> Option<usize> {
+                let place = (*self != 0).then_some(self.trailing_zeros() as usize);
+                *self &= self.wrapping_sub(1);
+                place
+            }
+        }
+    )*};
+}
+masks!(u8, u16, u32, u64, u128);
+
 /// The places of a mask's set bits, lowest first.
-#[inline]
-pub(crate) fn bits(mask: impl Into<u128>) -> impl Iterator<Item = usize> + Clone {
-    let mut mask: u128 = mask.into();
-    std::iter::from_fn(move || {
-        let place = (mask != 0).then_some(mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        place
-    })
+#[inline(always)]
+pub(crate) fn bits(mut mask: impl Mask) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || mask.pop_lowest())
 }
 
 /// A row, column or square. It prints as `row 4`.

@@ -50,6 +50,19 @@ pub const TRIADS: [[[[u8; 3]; 3]; 3]; 6] = {
     triads
 };
 
+/// [`UNITS`] and [`PEERS`] as sets, with a bit for each cell.
+pub const UNIT_SETS: [u128; 27] = sets(&UNITS);
+pub const PEER_SETS: [u128; 81] = sets(&PEERS);
+
+const fn sets<const LISTS: usize, const CELLS: usize>(lists: &[[u8; CELLS]; LISTS]) -> [u128; LISTS] {
+    let (mut sets, mut i) = ([0; LISTS], 0);
+    while i < LISTS * CELLS {
+        sets[i / CELLS] |= 1 << lists[i / CELLS][i % CELLS];
+        i += 1;
+    }
+    sets
+}
+
 /// The indices in [`UNITS`] of a cell's row, column and square.
 pub const fn units_of(cell: usize) -> [usize; 3] {
     [cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3]

@@ -16,6 +16,7 @@
 //! |---|---|
 //! | solve or count boards in memory | [`solve`], [`count`], [`solve_many`], or [`Solver`] for more control |
 //! | edit and inspect one board | [`Board`] |
+//! | generate, minimize, canonicalise, grade or explain puzzles | [`dataset`], and [`Transformation`] to shuffle them |
 //! | run a command's work over files and streams | [`Pipeline`] with one of the [`jobs`] |
 //!
 //! The default feature `cli` builds the `ninefold` command; a library needs none of it.
@@ -24,6 +25,7 @@
 mod bench;
 mod board;
 mod cell;
+pub mod dataset;
 mod error;
 mod format;
 mod geometry;

@@ -17,9 +17,14 @@ pub struct Random(Xoshiro256PlusPlus);
 impl Random {
     /// The stream for one position in a run, so that results do not depend on how the run is divided.
     pub fn new(purpose: Purpose, seed: u64, position: u64) -> Random {
+        Random::for_try(purpose, seed, position, 0)
+    }
+
+    /// The stream for one of several tries at a position.
+    pub fn for_try(purpose: Purpose, seed: u64, position: u64, number: u64) -> Random {
         // Each word is a bijection of one input, given those before it: no two streams start alike.
         let (mut state, mut word) = ([[0; 8]; 4], 0);
-        for (bytes, input) in state.iter_mut().zip([seed, position, purpose as u64, 0]) {
+        for (bytes, input) in state.iter_mut().zip([seed, position, number, purpose as u64]) {
             word = SplitMix64::seed_from_u64(word ^ input).next_u64();
             *bytes = word.to_le_bytes();
         }

@@ -1,14 +1,21 @@
 //! The command line: one file for each command, and the exit statuses chosen here.
 
 mod bench;
+mod canon;
 mod count;
+mod dedupe;
 mod destination;
+mod explain;
 mod gate;
+mod generate;
+mod minimize;
 mod options;
+mod rate;
 mod replacement;
 mod report;
 mod session;
 mod show;
+mod shuffle;
 mod solve;
 mod verify;
 
@@ -43,6 +50,13 @@ enum Command {
     Count(count::Args),
     Show(show::Args),
     Verify(verify::Args),
+    Generate(generate::Args),
+    Minimize(minimize::Args),
+    Shuffle(shuffle::Args),
+    Canon(canon::Args),
+    Dedupe(dedupe::Args),
+    Rate(rate::Args),
+    Explain(explain::Args),
     Bench(bench::Args),
     Gate(gate::Args),
 }
@@ -94,6 +108,13 @@ fn run(command: Command, launcher: &[OsString]) -> Result<Verdict> {
         Command::Count(args) => args.run(),
         Command::Show(args) => args.run(),
         Command::Verify(args) => args.run(),
+        Command::Generate(args) => args.run(),
+        Command::Minimize(args) => args.run(),
+        Command::Shuffle(args) => args.run(),
+        Command::Canon(args) => args.run(),
+        Command::Dedupe(args) => args.run(),
+        Command::Rate(args) => args.run(),
+        Command::Explain(args) => args.run(),
         Command::Bench(args) => args.run(launcher),
         Command::Gate(args) => args.run(launcher),
     }

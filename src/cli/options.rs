@@ -4,7 +4,7 @@ use super::Verdict;
 use super::session::Session;
 use crate::jobs::Job;
 use crate::{Format, Input, InstructionSet, Solver};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum, builder::PossibleValue};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
@@ -93,6 +93,23 @@ pub struct Writing {
     pub quiet: bool,
 }
 
+#[derive(Args)]
+pub struct Seed {
+    /// Makes the run repeatable [default: a fresh one, which is reported]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Seed {
+    pub fn or_fresh(&self, writing: &Writing) -> u64 {
+        let seed = self.seed.unwrap_or_else(fresh_seed);
+        if self.seed.is_none() && !writing.quiet {
+            super::note(format_args!("seed: {seed}"));
+        }
+        seed
+    }
+}
+
 /// The options of every command that reads boards.
 #[derive(Args)]
 pub struct Common {
@@ -112,12 +129,19 @@ impl Common {
 
     /// Checks the options and opens the output.
     pub fn open(&self) -> Result<Session> {
+        self.open_beside(&[])
+    }
+
+    /// The same, for a command that reads some `other` files too.
+    pub fn open_beside(&self, other: &[PathBuf]) -> Result<Session> {
         let files = match self.reading.files.as_slice() {
             [] if io::stdin().is_terminal() => return Err(NoInput.into()),
             [] => &["-".into()],
             files => files,
         };
-        let mut session = Session::open(&self.writing, &self.machine, files)?;
+        let all = [files, other].concat();
+        ensure!(all.iter().filter(|file| *file == "-").count() < 2, "only one file can be standard input");
+        let mut session = Session::open(&self.writing, &self.machine, &all)?;
         session.inputs = files.iter().map(|file| input(file)).collect();
         session.pipeline.read.from = self.reading.from;
         session.pipeline.read.column = self.reading.column.clone();

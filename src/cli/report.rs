@@ -68,6 +68,12 @@ impl Reporter {
         self.brief_summary = false;
     }
 
+    /// For a second run of the pipeline.
+    pub fn start_again(&mut self) {
+        self.problems_shown = 0;
+        self.bar.iter().for_each(|Bar { bar, .. }| bar.unset_length());
+    }
+
     pub fn update(&mut self, so_far: &Summary) {
         for problem in so_far.described.iter().skip(self.problems_shown).filter(|_| !self.quiet) {
             match &self.bar {

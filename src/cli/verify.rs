@@ -36,7 +36,6 @@ impl Args {
     pub fn run(self) -> Result<Verdict> {
         let files = &self.common.reading.files;
         ensure!(files.len() <= 2, "verify takes one file, or a file of puzzles and a file of answers");
-        ensure!(files.iter().filter(|file| *file == "-").count() < 2, "only one file can be standard input");
         let mut session = self.common.open()?;
         let taken = [files.as_slice(), self.common.writing.output.as_slice()].concat();
         let saved = self.json.as_deref().map(|path| Destination::open(Some(path), &taken)).transpose()?;

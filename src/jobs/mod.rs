@@ -1,12 +1,18 @@
 //! What each command does to a batch of boards. A job never touches files or formats.
 
 mod count;
+mod dedupe;
+mod grade;
+mod make;
 mod records;
 mod show;
 mod solve;
 mod verify;
 
 pub use count::Count;
+pub use dedupe::{Dedupe, Dropped};
+pub use grade::{Explain, Rate};
+pub use make::{Canon, Generate, Minimize, Shuffle};
 pub use records::{Answers, Column, Kind, Records, Shape, Status, Value, Values};
 pub use show::Show;
 pub use solve::{Solve, SolveAll};
@@ -148,7 +154,7 @@ impl<'a> Sink<'a> {
         mut text: impl FnMut(usize, &mut Self) -> (Status, String),
     ) -> Result<(), Error> {
         let rows: Vec<u32> = (0..batch.boards.len() as u32).collect();
-        rows.chunks(1024).try_for_each(|rows| {
+        rows.chunks(256).try_for_each(|rows| {
             let (statuses, texts) = rows
                 .iter()
                 .map(|&row| text(row as usize, self))

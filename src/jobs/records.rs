@@ -98,7 +98,7 @@ pub enum Answers {
     /// It does not.
     #[default]
     Unused,
-    /// It does, in inputs that have one.
+    /// It does, in inputs that have one; in others, it has no last column.
     Optional,
     /// It cannot run without.
     Required,
@@ -134,6 +134,8 @@ impl Shape {
 pub enum Values {
     /// For [`Kind::Board`] and [`Kind::Solution`].
     Boards(Vec<Grid>),
+    /// The same, where even a record with a result may lack one.
+    SomeBoards(Vec<Option<Grid>>),
     /// For [`Kind::Number`] and [`Kind::Position`].
     Numbers(Vec<u64>),
     /// For the other kinds.
@@ -177,6 +179,7 @@ impl Records {
             Values::Texts(texts) if !texts[record].is_empty() => Value::Text(&texts[record]),
             _ if !self.statuses[record].has_result() && kind != Kind::Position => Value::Null,
             Values::Boards(grids) => Value::Board(&grids[record]),
+            Values::SomeBoards(grids) => grids[record].as_ref().map_or(Value::Null, Value::Board),
             Values::Numbers(numbers) => Value::Number(numbers[record]),
             Values::Texts(_) => Value::Text(""),
         }

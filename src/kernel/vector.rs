@@ -1,7 +1,7 @@
 //! The vector types that the kernel is generic over, and the helpers that all its parts use.
 
+use crate::cell::bits;
 use fearless_simd::prelude::*;
-use std::iter;
 
 /// All nine digits. Digit `d` is bit `d - 1` of a candidate mask.
 pub const ALL: u16 = 0x1ff;
@@ -17,12 +17,8 @@ pub type LaneSet = u32;
 
 /// The lanes of a set, lowest first.
 #[inline(always)]
-pub fn each(mut lanes: LaneSet) -> impl Iterator<Item = usize> {
-    iter::from_fn(move || {
-        let lane = (lanes != 0).then_some(lanes.trailing_zeros() as usize % MAX_LANES);
-        lanes &= lanes.wrapping_sub(1);
-        lane
-    })
+pub fn each(lanes: LaneSet) -> impl Iterator<Item = usize> {
+    bits(lanes)
 }
 
 /// The lanes in which a vector holds `value`.

@@ -11,7 +11,7 @@ mod writer;
 pub use writer::Writer;
 
 use crate::format::{Format, Layout, Place};
-use crate::jobs::{Batch, Kind, Records, Shape};
+use crate::jobs::{Answers, Batch, Kind, Records, Shape};
 use crate::pipeline::Chunk;
 use std::{io, sync::Arc};
 use table::Table;
@@ -87,6 +87,10 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn new(style: &Style, layout: &Layout) -> io::Result<Encoder> {
+        let mut style = style.clone();
+        if style.shape.answers == Answers::Optional && !layout.has_answers() {
+            style.shape.columns.pop();
+        }
         let table = || Table::new(&style.shape, layout);
         let bare = Heading::Bytes(Vec::new());
         let own = layout.text_format();
@@ -122,7 +126,7 @@ impl Encoder {
             #[cfg(not(feature = "parquet"))]
             Some(Format::Parquet) => return Err(crate::format::no_parquet()),
         };
-        Ok(Encoder { style: style.clone(), method, heading: Arc::new(heading) })
+        Ok(Encoder { style, method, heading: Arc::new(heading) })
     }
 
     pub fn encode(&self, records: &Records, origins: &Origins) -> io::Result<Body> {

@@ -168,6 +168,10 @@ impl Encoder {
             Some(Values::Boards(grids)) => {
                 Arc::new(boards_to_arrow(grids, |record| records.statuses[record].has_result()))
             }
+            Some(Values::SomeBoards(grids)) => {
+                let filled: Vec<_> = grids.iter().map(|grid| grid.unwrap_or(crate::Grid::EMPTY)).collect();
+                Arc::new(boards_to_arrow(&filled, |record| grids[record].is_some()))
+            }
             Some(Values::Numbers(_)) => Arc::new(Int64Array::from_iter(
                 values.map(|value| if let Value::Number(n) = value { n.try_into().ok() } else { None }),
             )),

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod bench;
 mod corpus;
+mod dataset;
 #[cfg(unix)]
 mod faults;
 mod grids;

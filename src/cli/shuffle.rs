@@ -1,0 +1,41 @@
+use super::Verdict;
+use super::options::{Common, Seed};
+use crate::{Format, jobs::Shuffle};
+use anyhow::Result;
+
+/// Disguise each board as a random isomorph
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninefold shuffle --seed 1 puzzles.txt
+  ninefold shuffle --copies 8 train.csv -o augmented.parquet   Solutions are transformed alike")]
+pub struct Args {
+    /// How many isomorphs of each board
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    copies: u32,
+    #[command(flatten)]
+    seed: Seed,
+    /// Print the row's transformed solution in lines and grids too; tables always have it
+    #[arg(long)]
+    with_solution: bool,
+    /// The column that holds the solutions, by name or by number from 1
+    #[arg(long, value_name = "NAME|N")]
+    answer_column: Option<String>,
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Verdict> {
+        let mut session = self.common.open()?;
+        let with_solution = self.with_solution
+            || self.answer_column.is_some()
+            || session.pipeline.to.is_some_and(Format::is_table);
+        session.pipeline.read.answer_column = self.answer_column;
+        session.run(Shuffle {
+            seed: self.seed.or_fresh(&self.common.writing),
+            copies: self.copies,
+            with_solution,
+        })
+    }
+}

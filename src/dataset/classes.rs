@@ -1,0 +1,82 @@
+//! An exact set of isomorphism classes, in about 46 bytes each.
+
+use crate::error::Error;
+use crate::grid::Grid;
+use hashbrown::{HashTable, hash_table::Entry};
+use std::hash::{BuildHasher, RandomState};
+
+/// A canonical form at ten bits for three cells.
+type Key = [u8; 34];
+
+/// Keys are kept in blocks, so that growing never needs two copies of them.
+const BLOCK: usize = 1 << 14;
+
+/// Whether a class was in the set already.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seen {
+    /// It was not, and now is.
+    Never,
+    /// It was added as the class with this number, counted from 0.
+    As(usize),
+}
+
+/// The classes seen so far, numbered in order. It holds up to 4,294,967,295 of them.
+///
+/// ```
+/// use ninefold::dataset::{Classes, Seen, canon};
+///
+/// let mut classes = Classes::default();
+/// let board = canon(&ninefold::Grid::EMPTY);
+/// assert_eq!([classes.insert(&board)?, classes.insert(&board)?], [Seen::Never, Seen::As(0)]);
+/// # Ok::<(), ninefold::Error>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct Classes {
+    blocks: Vec<Vec<Key>>,
+    numbers: HashTable<u32>,
+    hasher: RandomState,
+}
+
+impl Classes {
+    /// Adds a class, given its [`canon`](super::canon)ical form.
+    pub fn insert(&mut self, canonical: &Grid) -> Result<Seen, Error> {
+        let (key, next, Classes { blocks, numbers, hasher }) = (pack(canonical), self.len(), self);
+        let key_of = |&number: &u32| &blocks[number as usize / BLOCK][number as usize % BLOCK];
+        match numbers.entry(
+            hasher.hash_one(key),
+            |number| *key_of(number) == key,
+            |number| hasher.hash_one(key_of(number)),
+        ) {
+            Entry::Occupied(entry) => return Ok(Seen::As(*entry.get() as usize)),
+            Entry::Vacant(entry) => entry.insert(
+                next.try_into()
+                    .map_err(|_| Error::Request("too many distinct puzzles for one set".into()))?,
+            ),
+        };
+        if next % BLOCK == 0 {
+            blocks.push(Vec::with_capacity(BLOCK));
+        }
+        blocks[next / BLOCK].push(key);
+        Ok(Seen::Never)
+    }
+
+    /// How many classes it holds.
+    pub fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    /// Whether it holds none.
+    pub fn is_empty(&self) -> bool {
+        self.numbers.is_empty()
+    }
+}
+
+fn pack(grid: &Grid) -> Key {
+    let mut key = [0; 34];
+    for (i, &[a, b, c]) in grid.0.as_chunks().0.iter().enumerate() {
+        let [low, high] = ((u16::from(a) * 100 + u16::from(b * 10 + c)) << (i * 10 % 8)).to_le_bytes();
+        key[i * 10 / 8] |= low;
+        key[i * 10 / 8 + 1] |= high;
+    }
+    key
+}

@@ -1,0 +1,72 @@
+//! `dedupe`.
+
+use super::{Batch, Canon, Job, Records, Shape, Sink, Status};
+use crate::dataset::{Classes, Seen};
+use crate::error::Error;
+use crate::kernel::Solver;
+use crate::turnstile::Turnstile;
+use std::{mem, sync::Arc};
+
+/// Keeps the first record of each isomorphism class, and any that is not a board. Its clones share what
+/// it has seen, and it serves for one run; [`Dedupe::then_exclude`] gives the job for the next.
+#[derive(Clone, Debug, Default)]
+pub struct Dedupe(Arc<Turnstile<State>>);
+
+#[derive(Debug, Default)]
+struct State {
+    classes: Classes,
+    /// How many of the classes came from earlier runs.
+    excluded: usize,
+    dropped: Dropped,
+}
+
+/// How many records were dropped, and why.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Dropped {
+    /// Isomorphs of an earlier record of the same run.
+    pub duplicates: u64,
+    /// Isomorphs of a board of an earlier run.
+    pub leaks: u64,
+}
+
+impl Dedupe {
+    /// A job that also drops every class that this one has seen, and takes them from it.
+    pub fn then_exclude(&self) -> Dedupe {
+        let classes = self.0.peek(|state| mem::take(&mut state.classes));
+        Dedupe(Arc::new(Turnstile::new(State {
+            excluded: classes.len(),
+            classes,
+            dropped: Dropped::default(),
+        })))
+    }
+
+    /// What it has dropped so far.
+    pub fn dropped(&self) -> Dropped {
+        self.0.peek(|state| state.dropped)
+    }
+}
+
+impl Job for Dedupe {
+    fn shape(&self) -> Shape {
+        Shape::default()
+    }
+
+    fn run(&self, _: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
+        let ((statuses, forms), mut kept) = (Canon::forms(batch, sink), Records::default());
+        // Only the look-ups take turns.
+        self.0.turn(batch.first, forms.len() as u64, |State { classes, excluded, dropped }| {
+            for ((row, status), form) in (0..).zip(statuses).zip(&forms) {
+                match if status == Status::Ok { classes.insert(form)? } else { Seen::Never } {
+                    Seen::As(class) if class < *excluded => dropped.leaks += 1,
+                    Seen::As(_) => dropped.duplicates += 1,
+                    Seen::Never => {
+                        kept.rows.push(row);
+                        kept.statuses.push(status);
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        sink.send(kept)
+    }
+}

@@ -1,0 +1,113 @@
+//! The commands that build datasets.
+
+use crate::support::*;
+use crate::{Folder, run};
+use serde_json::Value;
+
+#[test]
+fn a_seed_gives_the_same_bytes_anywhere_and_a_fresh_one_is_reported() {
+    let folder = Folder::with(&[]);
+    let first = folder.run("generate 1100 --with-solution -j 1");
+    let seed = first.err.trim().strip_prefix("seed: ").unwrap().to_owned();
+    assert_eq!(
+        folder.run(&format!("generate 1100 --with-solution -j 3 --simd baseline --seed {seed}")).ok(),
+        first.out
+    );
+    assert_eq!(run("verify", first.ok()).ok(), "correct\n".repeat(1100));
+    assert_eq!(folder.run("generate 0 --to csv -q").ok(), "puzzle\n");
+    folder.run("generate 1 --clues 16").assert_refused("fewer than 17");
+    folder.run("generate 5000 --clues 17 --max-tries 1000").assert_refused("1000 tries");
+}
+
+#[test]
+fn boards_without_one_solution_get_their_words() {
+    let mixed = format!("{}\n33{}\nwhat?\n", ".".repeat(81), &PUZZLE[2..]);
+    for (command, out) in [
+        ("minimize", "multiple\nunsolvable\ninvalid\n"),
+        ("rate", "multiple\nunsolvable\ninvalid\n"),
+        ("explain", "multiple\n\nunsolvable\n\ninvalid\n"),
+    ] {
+        let ran = run(command, &mixed);
+        assert_eq!((ran.status, ran.out.as_str()), (1, out));
+    }
+    assert!(run("canon", &mixed).out.starts_with(&format!("{}\n", ".".repeat(81))));
+    assert_eq!(run("minimize", PUZZLE).ok(), format!("{PUZZLE}\n"));
+    assert_eq!(run("rate", SOLUTION).ok(), "easy\tnone\t81\t0\n");
+}
+
+#[test]
+fn shuffling_moves_the_solution_with_its_puzzle() {
+    let table = format!("id,answer,quiz\n7,{SOLUTION},{PUZZLE}\n");
+    let out = run("shuffle --seed 1 --copies 5000 --to csv", &table).ok();
+    assert!(out.starts_with(&format!(
+        "id,answer,quiz,shuffled_puzzle,shuffled_solution,status\n7,{SOLUTION},{PUZZLE},"
+    )));
+    assert_eq!(run("verify --column 4 --answer-column 5", &out).ok(), "correct\n".repeat(5000));
+    assert_eq!(out.lines().collect::<std::collections::HashSet<_>>().len(), 5001);
+    let lines = run("shuffle --seed 1 --copies 3 --with-solution", format!("{PUZZLE} {SOLUTION}")).ok();
+    assert_eq!(run("verify", lines).ok(), "correct\n".repeat(3));
+    assert!(run("shuffle --seed 1 --to csv", PUZZLE).ok().starts_with("puzzle,shuffled_puzzle,status\n"));
+}
+
+#[test]
+fn dedupe_keeps_first_records_as_written_and_counts_leaks() {
+    let (boards, mut rng) = (data("sample.txt"), fastrand::Rng::with_seed(16));
+    let row = |(number, board): (usize, &ninefold::Grid)| format!("\"{number}\"; {board}\r\n");
+    let copies: Vec<_> = boards.iter().cycle().take(8000).map(|board| isomorph(board, &mut rng)).collect();
+    let rows: Vec<String> = boards.iter().chain(&copies).enumerate().map(row).collect();
+    let folder = Folder::with(&[
+        ("all", &format!("id;quiz\r\n{}x;y\r\n", rows.concat())),
+        ("train", &as_lines(&copies[..100])),
+    ]);
+    let ran = folder.run("dedupe all --against train -j 3");
+    assert!(ran.status == 1 && ran.out == format!("id;quiz\r\n{}x;y\r\n", rows[100..1000].concat()));
+    assert!(
+        ran.err.ends_with("kept: 900\nduplicates: 7200\nleaks: 900\ninvalid, and kept too: 1\n"),
+        "{}",
+        ran.err
+    );
+    assert_eq!(folder.run("dedupe all --to line").out, as_lines(&boards) + "invalid\n");
+    folder.run("dedupe all --against train -o train").assert_refused("also an input");
+}
+
+#[test]
+fn steps_come_as_prose_or_as_json() {
+    let almost = SOLUTION.replacen('5', ".", 1);
+    let prose = format!(
+        "puzzle: {almost}\n1. hidden-single: r1c2 is 5, its only place in square 1\nsolution: {SOLUTION}\n"
+    );
+    assert_eq!(run("explain", &almost).ok(), prose);
+    let record: Value = serde_json::from_str(&run("explain --to jsonl", &almost).ok()).unwrap();
+    let step = serde_json::json!({
+        "technique": "hidden-single", "units": ["square 1"], "cells": [{"row": 1, "column": 2}], "digits": [5],
+        "placed": [{"row": 1, "column": 2, "digit": 5}], "removed": [],
+    });
+    assert_eq!(record["steps"], Value::from(vec![step]));
+}
+
+#[test]
+#[cfg(feature = "parquet")]
+fn the_commands_of_the_datasets_page_give_a_clean_train_and_test_set() {
+    let folder = Folder::with(&[]);
+    let page = include_str!("../../docs/datasets.md");
+    let commands: Vec<_> = page.lines().filter_map(|line| line.strip_prefix("ninefold ")).collect();
+    assert!(commands.len() >= 6);
+    commands.iter().for_each(|command| drop(folder.run(command).ok()));
+    let graded = folder
+        .run("verify train.parquet --column shuffled_puzzle --answer-column shuffled_solution --to csv")
+        .ok();
+    assert!(graded.starts_with("puzzle,solution,grade,technique,clues,guesses,"), "{}", &graded[..200]);
+    assert_eq!(graded.lines().count(), 1 + 4 * 10_000);
+    let leaks =
+        folder.run("dedupe test.parquet --against train.parquet --against-column shuffled_puzzle").err;
+    assert_eq!(leaks, "kept: 1000\nduplicates: 0\nleaks: 0\n");
+}
+
+#[test]
+#[ignore = "reads the public corpus"]
+fn the_17_clue_collection_has_no_isomorphs() {
+    let boards = std::fs::read_to_string(corpus("puzzles/17-clue.txt")).unwrap();
+    let copies = run("shuffle --seed 1 --copies 2", &boards).ok();
+    let ran = Folder::with(&[("in", &(boards.clone() + &copies))]).run("dedupe in");
+    assert!(ran.out == boards && ran.err == "kept: 49158\nduplicates: 98316\nleaks: 0\n");
+}
