@@ -33,6 +33,9 @@ pub enum ParseError {
         /// Its place in the line or field, counted in characters from 1.
         column: usize,
     },
+    /// A number in a list of cells that is not from 0 to 9. Cells count from 1.
+    #[error("cell {0} is not a number from 0 to 9")]
+    NotADigit(usize),
     /// Text with nothing like a board in it.
     #[error("no board here: expected 81 cells")]
     NoBoard,

@@ -8,6 +8,7 @@ mod destination;
 mod explain;
 mod gate;
 mod generate;
+mod manual;
 mod minimize;
 mod options;
 mod rate;
@@ -59,6 +60,8 @@ enum Command {
     Explain(explain::Args),
     Bench(bench::Args),
     Gate(gate::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// How a run that could be done turned out.
@@ -117,6 +120,8 @@ fn run(command: Command, launcher: &[OsString]) -> Result<Verdict> {
         Command::Explain(args) => args.run(),
         Command::Bench(args) => args.run(launcher),
         Command::Gate(args) => args.run(launcher),
+        Command::Completions(args) => args.run(),
+        Command::Man(args) => args.run(),
     }
 }
 

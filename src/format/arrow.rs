@@ -23,6 +23,7 @@ pub fn boards_from_arrow(array: &dyn Array) -> Option<Boards> {
         DataType::Utf8View | DataType::BinaryView => {
             Some(cast(array, &DataType::BinaryView).ok()?.as_binary_view().iter().map(read).collect())
         }
+        DataType::Null => Some((0..array.len()).map(|_| read(None)).collect()),
         DataType::Dictionary(_, values) => boards_from_arrow(&cast(array, values).ok()?),
         kind if is_text(kind) => {
             Some(cast(array, &DataType::LargeBinary).ok()?.as_binary::<i64>().iter().map(read).collect())
@@ -124,10 +125,8 @@ impl Cells {
             Cells::Digits(digits) => {
                 let digits: [u8; 81] =
                     digits[items.clone()].try_into().map_err(|_| text::wrong_size(items.len()))?;
-                Grid::from_digits(digits).map_err(|_| {
-                    let cell = digits.iter().take_while(|&&digit| digit <= 9).count() + 1;
-                    ParseError::Malformed(format!("cell {cell} is not a number from 0 to 9").into())
-                })
+                let before = || digits.iter().take_while(|&&digit| digit <= 9).count();
+                Grid::from_digits(digits).map_err(|_| ParseError::NotADigit(before() + 1))
             }
             Cells::Texts(texts) => {
                 let texts = texts.as_binary::<i64>();

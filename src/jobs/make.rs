@@ -47,8 +47,13 @@ impl Job for Minimize {
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let parts = batch.boards.grids().par_chunks(512);
-        let results: Vec<_> = parts.flat_map_iter(|boards| minimize(solver, boards, self.seed)).collect();
+        let (boards, minimize) = (batch.boards.grids(), |boards| minimize(solver, boards, self.seed));
+        // A few boards stay on this thread, which need not belong to a pool.
+        let results = if boards.len() <= 512 {
+            minimize(boards)
+        } else {
+            boards.par_chunks(512).flat_map_iter(minimize).collect()
+        };
         let status = |(row, result): (usize, &Result<Grid, u64>)| {
             sink.proper(batch, row, result.err().unwrap_or(1)).err()
         };
@@ -82,8 +87,7 @@ impl Job for Shuffle {
             (0..batch.boards.len()).flat_map(|row| (0..self.copies).map(move |copy| (row, copy))).peekable();
         let (mut random, mut status) = (Random::new(Purpose::Shuffle, self.seed, 0), Status::Ok);
         while copies.peek().is_some() {
-            let (mut records, mut puzzles, mut solutions) =
-                (Records::default(), Vec::with_capacity(4096), Vec::new());
+            let (mut records, mut puzzles, mut solutions) = (Records::default(), Vec::new(), Vec::new());
             for (row, copy) in copies.by_ref().take(4096) {
                 let solution = batch.answers.as_ref().map(|answers| answers.get(row));
                 if copy == 0 {

@@ -160,7 +160,7 @@ impl Solver {
     pub fn search_parallel(&self, grids: &[Grid], limit: u64) -> Vec<Outcome> {
         let mut outcomes = vec![Outcome::NONE; grids.len()];
         self.spread(grids, &mut outcomes, limit.clamp(1, LARGE_COUNT));
-        if limit > LARGE_COUNT {
+        if limit > LARGE_COUNT && outcomes.iter().any(|outcome| outcome.count == LARGE_COUNT) {
             let large =
                 outcomes.par_iter_mut().zip(grids).filter(|(outcome, _)| outcome.count == LARGE_COUNT);
             large.for_each(|(outcome, grid)| outcome.count = self.count_in_rounds(grid, limit));
@@ -171,6 +171,10 @@ impl Solver {
     /// Splits only work that has proved slow, so easy boards stay in one cache and hard ones spread out.
     fn spread(&self, grids: &[Grid], outcomes: &mut [Outcome], limit: u64) {
         if grids.is_empty() || self.is_cancelled() {
+            return;
+        }
+        if let ([grid], [outcome]) = (grids, &mut *outcomes) {
+            *outcome = self.search_one(grid, limit);
             return;
         }
         let mut list = List::new(grids, outcomes, SHARE_AFTER_SWEEPS);

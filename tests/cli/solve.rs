@@ -118,3 +118,12 @@ fn stats_and_a_missing_instruction_set() {
     let missing = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };
     folder.run(&format!("in --simd {missing}")).assert_refused("this CPU cannot run");
 }
+
+#[test]
+fn completions_and_man_pages_cover_the_commands() {
+    let folder = Folder::with(&[]);
+    assert!(folder.run("completions bash").ok().contains("--max-slowdown"));
+    assert!(folder.run("man").ok().contains(".TH ninefold 1"));
+    folder.run("man pages").ok();
+    assert!(folder.read("pages/ninefold-generate.1").contains("rotate180"));
+}

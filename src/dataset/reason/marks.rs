@@ -12,6 +12,8 @@ pub struct Marks {
     /// Each digit's possible cells.
     pub digits: [u128; 9],
     pub blanks: u128,
+    /// How many each unit has.
+    pub blanks_in: [u8; 27],
 }
 
 impl Marks {
@@ -22,11 +24,12 @@ impl Marks {
             seen[usize::from(digit - 1)] |= PEER_SETS[cell];
             blanks ^= 1 << cell;
         }
+        let blanks_in = UNIT_SETS.map(|unit| (blanks & unit).count_ones() as u8);
         let mut cells = [0; 81];
         bits(blanks).for_each(|cell| {
             cells[cell] = units_of(cell).into_iter().fold(0x1ff, |open, unit| open & !placed[unit])
         });
-        Marks { cells, digits: seen.map(|seen| blanks & !seen), blanks }
+        Marks { cells, digits: seen.map(|seen| blanks & !seen), blanks, blanks_in }
     }
 
     pub fn is_full(&self) -> bool {
@@ -42,6 +45,7 @@ impl Marks {
         let others = !(1 << cell);
         self.digits.iter_mut().for_each(|cells| *cells &= others);
         (self.cells[cell], self.blanks) = (0, self.blanks & others);
+        units_of(cell).into_iter().for_each(|unit| self.blanks_in[unit] -= 1);
         self.remove(digit, PEER_SETS[cell]);
     }
 
@@ -68,7 +72,9 @@ impl Marks {
     pub fn place_hidden_singles(&mut self) -> bool {
         let before = self.blanks;
         for unit in 0..27 {
-            while let Some((cell, digit)) = self.hidden_single(unit) {
+            while self.blanks_in[unit] > 0
+                && let Some((cell, digit)) = self.hidden_single(unit)
+            {
                 self.place(cell, digit);
             }
         }

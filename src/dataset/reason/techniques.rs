@@ -100,17 +100,18 @@ fn locked_candidates(marks: &Marks) -> Option<Step> {
 fn confined(sets: [u16; 9], size: u32, mut found: impl FnMut(u16, u16) -> Option<Step>) -> Option<Step> {
     let small = (0..9).fold(0u16, |small, i| small | u16::from(sets[i] != 0 && count(sets[i]) <= size) << i);
     let after = |i: usize| bits(small & !1 << i);
-    for (a, b) in bits(small).flat_map(|a| after(a).map(move |b| (a, b))) {
-        let (two, members) = (1 << a | 1 << b, sets[a] | sets[b]);
-        let step = match size {
-            _ if count(members) > size => None,
-            2 => found(two, members),
-            _ => after(b)
-                .filter(|&c| count(members | sets[c]) == 3)
-                .find_map(|c| found(two | 1 << c, members | sets[c])),
-        };
-        if step.is_some() {
-            return step;
+    for a in bits(small) {
+        for b in after(a).filter(|&b| count(sets[a] | sets[b]) <= size) {
+            let (two, members) = (1 << a | 1 << b, sets[a] | sets[b]);
+            let mut thirds = after(b).filter(|&c| count(members | sets[c]) == 3);
+            let step = if size == 2 {
+                found(two, members)
+            } else {
+                thirds.find_map(|c| found(two | 1 << c, members | sets[c]))
+            };
+            if step.is_some() {
+                return step;
+            }
         }
     }
     None
@@ -135,6 +136,12 @@ fn cells_at(unit: usize, places: u16) -> u128 {
     bits(places).fold(0, |cells, place| cells | 1 << UNITS[unit][place])
 }
 
+/// The units with more blanks than some number. In the others, the rest of a subset is a smaller one or
+/// a single, which has been looked for.
+fn open_units(marks: &Marks, blanks: u32) -> impl Iterator<Item = usize> {
+    (0..27).filter(move |&unit| marks.blanks_in[unit] > blanks as u8)
+}
+
 fn candidates(marks: &Marks, unit: usize) -> [u16; 9] {
     UNITS[unit].map(|cell| marks.cells[usize::from(cell)])
 }
@@ -148,7 +155,7 @@ fn transposed(sets: [u16; 9]) -> [u16; 9] {
 
 /// Cells that hold only as many digits as there are cells keep those from the rest of their unit.
 fn naked_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
-    (0..27).find_map(|unit| {
+    open_units(marks, 2 * size - 1).find_map(|unit| {
         confined(candidates(marks, unit), size, |places, digits| {
             let cells = cells_at(unit, places);
             Pattern { technique, units: 1 << unit, cells, digits }.removing(
@@ -162,8 +169,7 @@ fn naked_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step> 
 
 /// Digits that have only as many places in a unit as there are digits fill those cells.
 fn hidden_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
-    // With few blanks, what is left of the unit is a naked subset, which has been looked for.
-    (0..27).filter(|&unit| (marks.blanks & UNIT_SETS[unit]).count_ones() > 2 * size).find_map(|unit| {
+    open_units(marks, 2 * size).find_map(|unit| {
         confined(transposed(candidates(marks, unit)), size, |digits, places| {
             let cells = cells_at(unit, places);
             Pattern { technique, units: 1 << unit, cells, digits }.removing(
