@@ -4,6 +4,7 @@ use super::Needs;
 use crate::error::ParseError;
 use crate::grid::Grid;
 use crate::jobs::Answers;
+use crate::text::mentions_board;
 use std::io;
 
 /// How many rows are looked at.
@@ -20,6 +21,8 @@ pub struct Evidence {
     /// Boards with a blank and a clash, and what is left of damaged ones.
     doubtful: usize,
     full: usize,
+    /// The clues of all its boards.
+    clues: usize,
 }
 
 impl Evidence {
@@ -27,21 +30,16 @@ impl Evidence {
         Evidence { name, number, ..Evidence::default() }
     }
 
-    /// Notes a value, as read for a board.
-    pub fn see(&mut self, board: Result<&Grid, &ParseError>) {
+    /// Notes a value: what it reads as, and its text if it has any.
+    pub fn see(&mut self, board: Result<&Grid, &ParseError>, text: &[u8]) {
+        self.clues += board.map_or(0, Grid::clues);
         match board {
             Ok(grid) if grid.clues() == 81 => self.full += 1,
             Ok(grid) if !grid.has_clash() => self.puzzles += 1,
-            Ok(_) | Err(ParseError::Spreadsheet(_) | ParseError::OtherKind(_) | ParseError::Length(40..)) => {
-                self.doubtful += 1;
-            }
-            Err(_) => {}
+            Ok(_) => self.doubtful += 1,
+            Err(ParseError::OtherKind(_)) if text.len() > 81 || text.is_empty() => self.doubtful += 1,
+            Err(_) => self.doubtful += usize::from(mentions_board(text)),
         }
-    }
-
-    /// Notes a value that [`Evidence::see`] would pass over, but that was meant to be a board.
-    pub fn see_damaged(&mut self) {
-        self.doubtful += 1;
     }
 
     pub fn boards(&self) -> usize {
@@ -94,6 +92,12 @@ pub fn choose(columns: &[Evidence], needs: &Needs) -> io::Result<Option<Choice>>
 
     let best = boards_but(answer).map(|i| columns[i].rank()).max();
     let mut likeliest: Vec<_> = boards_but(answer).filter(|&i| Some(columns[i].rank()) == best).collect();
+    if let ([a, b], Answers::Required) = (&likeliest[..], needs.answers) {
+        // An incomplete answer has blanks too, but far fewer than its puzzle.
+        let clues = |i: usize| columns[i].clues / columns[i].boards();
+        let sparser = [(*a, *b), (*b, *a)].into_iter().find(|&(one, other)| clues(one) + 10 <= clues(other));
+        likeliest.retain(|&i| sparser.is_none_or(|(one, _)| one == i));
+    }
     if best == Some(2) {
         // None of them has a usable board, so the first will do to report why.
         likeliest.truncate(1);
@@ -102,7 +106,10 @@ pub fn choose(columns: &[Evidence], needs: &Needs) -> io::Result<Option<Choice>>
         .map_or_else(|| which(&likeliest, "puzzle", "--column"), |i| Ok(Some(i)))?;
     let Some(puzzle) = puzzle else { return Ok(None) };
 
-    let mut others: Vec<_> = boards_but(Some(puzzle)).collect();
+    // A model may have given no board at all, and the reference beside it must not be graded instead.
+    let could_answer =
+        |&i: &usize| i != puzzle && (columns[i].boards() > 0 || is_answer_name(columns[i].name.as_bytes()));
+    let mut others: Vec<_> = (0..columns.len()).filter(could_answer).collect();
     let answer = match needs.answers {
         Answers::Unused => None,
         _ if answer.is_some() => answer,
@@ -136,10 +143,25 @@ fn list<'a>(columns: impl Iterator<Item = &'a Evidence>) -> String {
         .join(", ")
 }
 
-/// Whether a column's name suggests boards. It only ever tells a header from a title.
-pub fn is_board_name(name: &[u8]) -> bool {
+fn has_word(name: &[u8], words: &[&str]) -> bool {
     let name = String::from_utf8_lossy(name).to_lowercase();
-    ["puzzle", "quiz", "question", "board", "grid", "sudoku", "clues", "solution"]
-        .iter()
-        .any(|word| name.contains(word))
+    words.iter().any(|word| name.contains(word))
+}
+
+/// Whether a column's name suggests boards. Names only tell a header from a title, or raise a doubt.
+pub fn is_board_name(name: &[u8]) -> bool {
+    has_word(name, &["puzzle", "quiz", "question", "board", "grid", "sudoku", "clues"])
+        || is_answer_name(name)
+}
+
+fn is_answer_name(name: &[u8]) -> bool {
+    has_word(name, &["solution", "answer", "prediction", "response", "output", "completion"])
+        || name.eq_ignore_ascii_case(b"model")
+}
+
+/// Whether a line is the header of a table of one column. A title would hardly be just this.
+pub fn is_lone_header(line: &[u8]) -> bool {
+    let names =
+        ["puzzle", "quizzes", "quiz", "question", "board", "solution", "solutions", "answer", "prediction"];
+    names.iter().any(|name| name.as_bytes() == line)
 }

@@ -68,10 +68,11 @@ impl Grids {
     /// Adds a line to the rows, or to the gap below them. Gives whether it is a record of its own.
     fn note(&self, text: &[u8], bytes: Range<usize>, line: u32, rows: &mut Vec<Entry>) -> bool {
         let content = &text[bytes.clone()];
-        if line::is_comment(content) {
-            return false;
-        }
-        let row = Row::new(content.trim_ascii_end().strip_suffix(b"Z").unwrap_or(content), self.blanks);
+        // A comment may title a grid or stand inside one, so it is the weakest of gaps.
+        let row = match line::is_comment(content) {
+            true => Row::Frame,
+            false => Row::new(content.trim_ascii_end().strip_suffix(b"Z").unwrap_or(content), self.blanks),
+        };
         let alone = !matches!(row, Row::Cells(_)) && (line::is_record(content) || line::is_end(content));
         let mut unused = Gap::NONE;
         let gap = rows.last_mut().map_or(&mut unused, |last| &mut last.below);
@@ -108,7 +109,7 @@ impl Grids {
         while let rest @ [_, ..] = &rows[done..] {
             let regular =
                 |rows: &[Entry]| (0..8).all(|i| rows[i].below == rows[if i % 3 == 2 { 2 } else { 0 }].below);
-            let prompt = live && !self.spacer && rest.len() == 9 && regular(rest);
+            let prompt = live && !self.spacer && rest.len() == 9 && rest[0].cells.is_ok() && regular(rest);
             if !(prompt || is_closed(rest) || rest.len() >= LOOKAHEAD) {
                 break;
             }
@@ -146,18 +147,23 @@ impl Grids {
     fn flush(&self, rows: &mut Vec<Entry>, parsed: &mut Parsed) {
         let Some(last) = rows.last_mut() else { return };
         last.below = Gap::WALL;
-        let mut rest = rows.as_slice();
+        let (mut rest, mut above) = (rows.as_slice(), Gap::WALL);
         while !rest.is_empty() {
-            let Group { rows: kept, end } = self.group(rest);
+            // Nine rows on their own are a grid, however unreadable; but Simple Sudoku logs its moves so.
+            let is_move = |row: &Entry| matches!(row.cells, Err(Damage { foreign: Some('I' | 'E'), .. }));
+            let apart =
+                rest.len() >= 9 && above.min(rest[8].below) > inner(rest) && !rest[..9].iter().all(is_move);
+            let Group { rows: kept, end } =
+                if apart { Group { rows: 0..9, end: 9 } } else { self.group(rest) };
             let group = &rest[kept];
             // Numbers and logs between grids are mostly cells too, but not several rows of the right width.
             let near = |row: &&Entry| matches!(row.cells, Err(Damage { cells: 5..=13, foreign: None }));
-            if group.iter().any(|row| row.cells.is_ok()) || group.iter().filter(near).count() >= 5 {
+            if apart || group.iter().any(|row| row.cells.is_ok()) || group.iter().filter(near).count() >= 5 {
                 parsed.lines = group[0].line;
-                parsed.push(group[0].bytes.start..group[group.len() - 1].bytes.end, grid(group), || {
-                    Err(ParseError::NoBoard)
-                });
+                let bytes = group[0].bytes.start..group[group.len() - 1].bytes.end;
+                parsed.push(bytes, grid(group), || Err(ParseError::NoBoard));
             }
+            above = rest[end - 1].below;
             rest = &rest[end..];
         }
         rows.clear();

@@ -35,12 +35,8 @@ impl Jsonl {
                 if known == evidence.len() {
                     evidence.push(Evidence::new(key.to_owned(), known + 1));
                 }
-                match (number < SAMPLE_ROWS).then(|| board(value.get())) {
-                    Some(Err(_)) if text::is_damaged_board(value.get().as_bytes()) => {
-                        evidence[known].see_damaged()
-                    }
-                    Some(Err(ParseError::Length(_))) | None => {}
-                    Some(board) => evidence[known].see(board.as_ref()),
+                if number < SAMPLE_ROWS {
+                    evidence[known].see(board(value.get()).as_ref(), value.get().as_bytes());
                 }
             });
         }

@@ -29,7 +29,13 @@ impl Lines {
             let (before, after) =
                 (&line[..found.span.start], &line[found.span.end + usize::from(found.ends_file)..]);
             has_notes |= [before, after].iter().any(|text| !line::trim_separators(text).is_empty());
-            second_board |= line::find(after).is_some();
+            let Some(second) = line::find(after) else { continue };
+            second_board = true;
+            if needs.answers == Answers::Required && line::find(&after[second.span.end..]).is_some() {
+                return Err(io::Error::other(
+                    "several boards on a line could be the answer; part them with commas, and use --answer-column",
+                ));
+            }
         }
         if needs.answers == Answers::Required && !has_notes {
             return Err(io::Error::other("there are no answers beside the puzzles; give a second file"));

@@ -3,8 +3,8 @@
 use super::arrow::boards_from_arrow;
 use super::columns::{self, Evidence, SAMPLE_ROWS};
 use super::{Needs, Parsed, Place};
-use arrow_array::RecordBatch;
-use arrow_schema::SchemaRef;
+use arrow_array::{RecordBatch, cast::AsArray};
+use arrow_schema::{DataType, SchemaRef};
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder,
@@ -75,7 +75,13 @@ impl Parquet {
         let sample = guarded(|| sampler.next().transpose())?;
         for (column, array) in evidence.iter_mut().zip(sample.iter().flat_map(RecordBatch::columns)) {
             let Some(boards) = boards_from_arrow(array) else { continue };
-            (0..boards.len()).for_each(|row| column.see(boards.get(row)));
+            let texts = array
+                .data_type()
+                .is_string()
+                .then(|| arrow_cast::cast(array, &DataType::Utf8).ok())
+                .flatten();
+            let text = |row| texts.as_ref().map_or("", |texts| texts.as_string::<i32>().value(row));
+            (0..boards.len()).for_each(|row| column.see(boards.get(row), text(row).as_bytes()));
         }
         let choice = if rows == 0 {
             Some(columns::Choice { puzzle: 0, answer: None })

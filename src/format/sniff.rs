@@ -39,7 +39,11 @@ impl<'a> Sniffer<'a> {
             }
             let forced = content().next().filter(|_| options.from.is_some());
             if let Some(row) = forced.or(first.clone().filter(|line| jsonl::is_row(&head[line.clone()]))) {
-                return Jsonl::sniff(head, row.start, needs, settled);
+                // The first rows may be damaged ones.
+                let opens = content().find(|line| {
+                    line.start >= row.start || line::trim_start(&head[line.clone()]).starts_with(b"{")
+                });
+                return Jsonl::sniff(head, opens.unwrap_or(row).start, needs, settled);
             }
         }
         if allows(&[Format::Csv, Format::Tsv])
@@ -60,7 +64,10 @@ impl<'a> Sniffer<'a> {
                 ));
             }
             (Some(grids), _) => Sniffed::Found { layout: Layout::Grids(grids), preamble: 0 },
-            (None, _) if board.is_none() && !settled => return Ok(Some(Sniffed::TooEarly)),
+            // A header of numbered columns looks like a damaged board until its rows come.
+            (None, _) if !settled && board.clone().is_none_or(|line| head[line].ends_with(b",79,80")) => {
+                return Ok(Some(Sniffed::TooEarly));
+            }
             (None, _) if needs.answers_only => Sniffed::Found {
                 layout: Layout::Lines(Lines { answers_only: true, ..Lines::default() }),
                 preamble: 0,

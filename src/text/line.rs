@@ -52,7 +52,10 @@ pub fn is_empty(line: &[u8]) -> bool {
 
 /// Whether a line is a comment, or the fence around text that was pasted from Markdown.
 pub fn is_comment(line: &[u8]) -> bool {
-    matches!(trim_start(line), [b'#', ..] | [b'`', b'`', b'`', ..])
+    match trim_start(line) {
+        [b'`', b'`', b'`', language @ ..] => language.trim_ascii().iter().all(u8::is_ascii_alphabetic),
+        line => line.starts_with(b"#"),
+    }
 }
 
 /// Whether a line is the `Z` that ends a file.
@@ -63,10 +66,14 @@ pub fn is_end(line: &[u8]) -> bool {
 /// Whether a line is a board, whole or damaged, or the word that ninefold prints in place of one; and
 /// not a comment, a title or the rule under one.
 pub fn is_record(line: &[u8]) -> bool {
+    let marks = line.iter().filter(|&&byte| byte == b'.' || byte.is_ascii_digit()).count();
+    let blanks_are_spaces = (60..=81).contains(&line.len())
+        && marks >= 17
+        && count_cells(line) + memchr::memchr_iter(b' ', line).count() == line.len();
     let line = line.trim_ascii();
-    let is_rule = || line.len() != 81 && line.iter().all(|byte| b"-_*=+| ".contains(byte));
+    let is_decoration = marks < 8 && !tokens(line).any(|token| token.text.len() == 81);
     let is_word = matches!(line, b"unsolvable" | b"multiple" | b"invalid");
-    is_word || (line.len() >= 5 && !is_comment(line) && !is_rule() && find(line).is_some())
+    is_word || blanks_are_spaces || (!is_decoration && !is_comment(line) && find(line).is_some())
 }
 
 /// The line's board: the first unbroken run of 40 or more cells, or else cells spaced out, or else
@@ -138,9 +145,9 @@ fn spaced<'a>(line: &[u8], words: &[Token]) -> Option<Found<'a>> {
     let mut series = words.chunk_by(|a, b| size(a).is_some() && size(a) == size(b));
     let mut groups =
         series.find(|groups| size(&groups[0]).is_some_and(|n| n * groups.len() >= DAMAGED_BOARD))?;
-    // A number set off by a mark that parts no other groups is a label or a rating, not a cell.
+    // A number set off by a gap that parts no other groups is a label or a rating, not a cell.
     let marks = |pair: &[Token]| line[pair[0].end()..pair[1].start].trim_ascii_start().first().copied();
-    let gap = |pair: &[Token]| (marks(pair), line[pair[0].end()..pair[1].start].contains(&b'\t'));
+    let gap = |pair: &[Token]| (marks(pair), pair[1].start - pair[0].end(), line[pair[0].end()] == b'\t');
     let inner: Vec<_> = groups[1..groups.len() - 1].windows(2).map(gap).collect();
     if !inner.contains(&gap(&groups[..2])) {
         groups = &groups[1..];

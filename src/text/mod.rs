@@ -47,6 +47,12 @@ pub fn is_damaged_board(text: &[u8]) -> bool {
     (one_board && cells >= DAMAGED_BOARD && cells * 10 >= length * 9) || spreadsheet_number(text).is_some()
 }
 
+/// Whether text that is not a board is a damaged one, or has one inside it.
+pub fn mentions_board(text: &[u8]) -> bool {
+    is_damaged_board(text)
+        || (text.len() > 81 && line::find(text).is_some_and(|found| found.only_board().is_ok()))
+}
+
 /// Nine rows on separate lines, with or without frames.
 fn framed(text: &[u8]) -> Option<Grid> {
     memchr::memchr2(b'\n', b'\r', text)?;

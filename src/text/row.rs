@@ -66,12 +66,18 @@ pub struct Damage {
 
 impl Row {
     pub fn new(line: &[u8], blanks: Blanks) -> Row {
+        // A row may have a remark after it, or a letter before it.
+        let line = match &line[..memchr::memmem::find(line, b" #").unwrap_or(line.len())] {
+            [b'A'..=b'I', b' ' | b'|' | b':', rest @ ..] if super::count_cells(rest) == 9 => rest,
+            line => line,
+        };
         let fields = || by_field(line).filter(|_| blanks.empty_fields || super::count_cells(line) > 0);
         if let Some(cells) = by_position(line.trim_ascii()).or_else(fields) {
             return Row::Cells(cells);
         }
         let (mut row, mut damage) = ([0; 9], Damage { cells: 0, foreign: None });
         let (mut digits, mut frame, mut letters, mut walls) = (0, 0, 0, 0);
+        let mut mixed = false;
         for c in chars(line).filter(|&c| !is_space(c)) {
             frame += usize::from(blanks.is_frame(c));
             if c.is_ascii() && is_cell(c as u8) {
@@ -83,6 +89,7 @@ impl Row {
             } else {
                 damage.foreign = damage.foreign.or(Some(c));
                 letters += usize::from(!is_rule(c));
+                mixed |= damage.foreign != Some(c);
             }
         }
         match damage {
@@ -90,6 +97,8 @@ impl Row {
             _ if digits + letters == 0 && (frame > 0 || !(5..=12).contains(&damage.cells)) => Row::Frame,
             Damage { cells: 9, foreign: None } => Row::Cells(row),
             Damage { cells, .. } if cells >= 3 * letters => Row::Damaged(damage),
+            // Some other mark for a blank.
+            Damage { cells, .. } if cells + letters == 9 && !mixed => Row::Damaged(damage),
             _ => Row::Text,
         }
     }

@@ -62,7 +62,8 @@ fn every_style_reads_like_lines_across_chunks() {
 #[test]
 fn a_bad_grid_is_one_invalid_record_and_shifts_nothing() {
     let boards = &data("sample.txt")[..5];
-    let edits: [(fn(&mut Vec<String>), &str); 4] = [
+    type Edit = fn(&mut Vec<String>);
+    let edits: [(Edit, &str); 4] = [
         (|rows| rows[4].clear(), "a grid of 8 rows"),
         (|rows| rows[3] = "12345678\n".into(), "row 4 of the grid: 8 cells, expected 9"),
         (|rows| rows[0] = "1234x6789\n".into(), "row 1 of the grid: 'x' is not a cell"),
@@ -99,5 +100,25 @@ fn z_ends_a_file_of_grids() {
     for end in ["\nZ\n", "Z\n"] {
         let ran = run("", format!("{}{end}{text}", text.trim_end()));
         assert_eq!((ran.status, ran.out), (1, format!("{SOLUTION}\n")));
+    }
+}
+
+#[test]
+fn a_grid_in_a_strange_style_is_read_or_reported_but_never_skipped() {
+    let plain = written(&[grid(PUZZLE)], STYLES[0], |_| {});
+    let each_row =
+        |edit: fn(&str) -> String| plain.trim().lines().map(|row| edit(row) + "\n").collect::<String>();
+    for (middle, count) in [
+        (plain.replace('.', "x"), "invalid"),
+        (each_row(|row| format!("Row 1: {row}")), "invalid"),
+        (each_row(|row| format!("{row}  {row}")), "invalid"),
+        (each_row(|row| format!("A {row}  # remark")), "1"),
+        (format!("# short\n{}# whole\n{plain}", &plain[..80]), "invalid\n1"),
+    ] {
+        assert_eq!(
+            run("count", format!("{plain}{middle}\n{plain}")).out,
+            format!("1\n{count}\n1\n"),
+            "{middle}"
+        );
     }
 }

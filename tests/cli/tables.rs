@@ -214,3 +214,30 @@ fn every_text_format_is_answered_at_once_down_a_waiting_pipe() {
     }
     feed(folder.command(""), b"PK\x03\x04").assert_refused("Excel workbook");
 }
+
+#[test]
+fn odd_rows_and_labels_are_never_misread_or_dropped() {
+    let (p, s, spread) = (PUZZLE, SOLUTION, cells(PUZZLE, ",", "0"));
+    for (text, counts) in [
+        (format!("id,data\n1,no puzzle\n2,{p}\n"), "invalid 1"),
+        (format!("1,N/A\n2,{p}\n"), "invalid 1"),
+        (format!("0,1\n7,{p}\n"), "1"),
+        (format!("puzzle\nN/A\n{p}\n"), "invalid 1"),
+        (format!("{{q: 12}}\n{{\"q\":\"{p}\"}}\n"), "invalid 1"),
+        (format!("puzzle,id\n{p},1\n#N/A,2\n# a, remark\n#{p},3\n"), "1 invalid"),
+        (format!("id,puzzle\n#1,{p}\n#2,{}\n", &p[1..]), "1 invalid"),
+        (format!("prompt,answer\nSolve this: {p},{s}\n"), "invalid"),
+        (format!("{{\"input\":{{\"q\":\"{p}\"}},\"answer\":\"{s}\"}}\n"), "invalid"),
+        (format!("3,{spread}\n2,{spread}\n"), "1 1"),
+        (format!("{spread},3\n"), "1"),
+        (format!("{}\n{p}\n", p.replace('.', " ")), "invalid 1"),
+        (format!("{0} Easy {0}\n{p}\n", "-".repeat(30)), "1"),
+        (format!("{p}\n{}   3 stars\n", cells(&p[1..], " ", ".")), "1 invalid"),
+    ] {
+        assert_eq!(
+            run("count", &text).out.split_whitespace().collect::<Vec<_>>().join(" "),
+            counts,
+            "{text}"
+        );
+    }
+}

@@ -74,3 +74,24 @@ fn files_stay_in_step_and_must_be_equally_long() {
     folder.run("verify more a.txt").assert_refused("more has 16000 puzzles, but a.txt has 8000 answers");
     folder.run("verify one a.txt").assert_refused("one has 1 puzzles, but a.txt has 8000 answers");
 }
+
+#[test]
+fn a_reference_is_never_graded_in_place_of_a_wordy_answer() {
+    let (p, s) = (PUZZLE, SOLUTION);
+    for text in [
+        format!("puzzle,truth,model\n{p},{s},I cannot\n"),
+        format!("q,a,b\n{p},{s},It is {s}\n"),
+        format!("{p} {s} {s}\n"),
+    ] {
+        run("verify", text).assert_refused("--answer-column");
+    }
+    assert_eq!(run("verify", format!("a,b\n{}.,{p}\n", &s[..80])).out, "incomplete\n");
+    for (answers, options, verdicts) in [
+        (format!("answer\n{s}\n{s}\n"), "", "correct\ncorrect\n"),
+        (format!("Sorry, I cannot\nSure, {s}\n"), "", "invalid\ncorrect\n"),
+        ("id,answer\n1,no\n2,no\n".into(), "--answer-column answer", "invalid\ninvalid\n"),
+    ] {
+        let folder = Folder::with(&[("p", &format!("{p}\n{p}\n")), ("a", &answers)]);
+        assert_eq!(folder.run(&format!("verify p a {options}")).out, verdicts, "{answers}");
+    }
+}

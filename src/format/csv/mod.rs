@@ -46,9 +46,10 @@ impl Csv {
             let puzzle = board(&fields, &self.puzzle);
             if written.len() > MAX_RECORD {
                 parsed.push_fault(0..0, ParseError::TooLong);
-            } else if line::is_comment(written) && (puzzle.is_err() || self.puzzle.start == 0) {
-                // A comment, unless the `#` merely starts an ordinary row's label.
-            } else if (puzzle.is_err() || self.puzzle.len() > 1) && line::is_empty(written) {
+            } else if self.is_comment(written, &fields)
+                || ((puzzle.is_err() || self.puzzle.len() > 1) && line::is_empty(written))
+            {
+                // Neither is a record.
             } else if puzzle.is_err() && line::is_end(written) {
                 parsed.end_before(&text[row.bytes.end..]);
                 break;
@@ -61,6 +62,18 @@ impl Csv {
             parsed.lines += row.lines;
         }
         parsed
+    }
+
+    /// A `#` may also start an ordinary row's first field, such as `#12` or a spreadsheet's `#N/A`.
+    #[inline]
+    fn is_comment(&self, written: &[u8], fields: &Fields) -> bool {
+        let is_row = || {
+            let rest = line::trim_start(fields.get(0)).get(1..).unwrap_or_default();
+            (fields.filled_len().max(2)..=fields.len()).contains(&self.names.len())
+                && !rest.starts_with(b" ")
+                && !line::is_record(rest)
+        };
+        line::is_comment(written) && !is_row()
     }
 
     /// Why a row's fields cannot be trusted to be in their columns.

@@ -2,8 +2,8 @@
 
 use super::rows::{Splitter, rows};
 use super::{Csv, board, cell};
-use crate::format::columns::{self, Evidence, SAMPLE_ROWS, is_board_name};
-use crate::format::{Format, Layout, Needs, Sniffed};
+use crate::format::columns::{self, Evidence, SAMPLE_ROWS, is_board_name, is_lone_header};
+use crate::format::{Format, Layout, Needs, Sniffed, lines};
 use crate::grid::Grid;
 use crate::text::{self, line};
 use std::{io, ops::Range};
@@ -54,16 +54,29 @@ pub fn sniff(head: &[u8], needs: &Needs, settled: bool) -> io::Result<Option<Sni
     let options = &needs.options;
     let named = options.column.is_some() || options.answer_column.is_some();
     let forced = named || matches!(options.from, Some(Format::Csv | Format::Tsv));
+    let lone = lines(head).next().is_some_and(|first| is_lone_header(&head[first]));
     let first_lines = &head[..head.len().min(1 << 16)];
     let candidates = DELIMITERS.into_iter().filter(|&delimiter| match options.from {
         Some(Format::Tsv) => delimiter == b'\t',
         _ => {
-            first_lines.contains(&delimiter) || (delimiter == b',' && (forced || first_lines.contains(&b'"')))
+            first_lines.contains(&delimiter)
+                || (delimiter == b',' && (forced || lone || first_lines.contains(&b'"')))
         }
     });
     let score = |rows: &[Sampled]| rows.iter().filter(|row| row.has_board && row.fields.len() > 1).count();
     let samples = candidates.rev().map(|delimiter| (delimiter, sample(head, delimiter, settled)));
-    let Some((delimiter, rows)) = samples.max_by_key(|(_, rows)| score(rows)) else { return Ok(None) };
+    let widest = |rows: &[Sampled]| rows.first().map(|row| row.fields.len());
+    let Some((delimiter, mut rows)) = samples.max_by_key(|(_, rows)| (score(rows), widest(rows))) else {
+        return Ok(None);
+    };
+    if !rows.iter().any(|row| row.has_board) {
+        let seen = rows.last().map_or(0, |row| row.next);
+        if !settled && head[seen..].contains(&b'"') {
+            return Ok(Some(Sniffed::TooEarly));
+        }
+        // Answers are answers even if none of them is a board.
+        rows.iter_mut().skip(1).for_each(|row| row.has_board = settled && needs.answers_only && named);
+    }
     let Some(first) = rows.iter().position(|row| row.has_board) else { return Ok(None) };
     let boards: Vec<&Sampled> = rows.iter().filter(|row| row.has_board).collect();
 
@@ -73,15 +86,40 @@ pub fn sniff(head: &[u8], needs: &Needs, settled: bool) -> io::Result<Option<Sni
     let board_column = rows[first].fields.iter().position(|field| is_board(field)).unwrap_or(usual - 1);
     // Trailing delimiters make rows wider than their header.
     let filled = rows[first].fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
-    let header =
-        header(&rows[..first], filled.clamp(usual.min(2), usual)..widest + 1, board_column.min(usual - 1));
+    // A row that is numbered like the first board's is a bad record, not a title or a header.
+    let is_number =
+        |field: &Vec<u8>| !field.is_empty() && field.iter().all(u8::is_ascii_digit) && field.len() < 20;
+    let is_data = |row: &Sampled| {
+        let counts_columns = row
+            .fields
+            .iter()
+            .skip_while(|name| name.is_empty())
+            .zip(0..)
+            .all(|(name, n)| *name == n.to_string().as_bytes());
+        let alike = row
+            .fields
+            .iter()
+            .zip(&rows[first].fields)
+            .any(|(field, below)| is_number(field) && is_number(below));
+        alike && row.fields.len() == usual && usual < 81 && !counts_columns
+    };
+    let first_data = rows[..first].iter().position(is_data).unwrap_or(first);
+    let header = header(
+        &rows[..first_data],
+        filled.clamp(usual.min(2), usual)..widest + 1,
+        board_column.min(usual - 1),
+    );
+    // In a file of answers, prose with a comma in it is a wrong answer.
+    let header = header
+        .filter(|row| !needs.answers_only || named || !row.fields.iter().any(|name| name.starts_with(b" ")));
     // Lines that hold a board but not as a field: this is no table, but a list with remarks.
     let strays: Vec<_> =
         rows.iter().filter(|row| !row.has_board && line::is_record(&head[row.bytes.clone()])).collect();
     let stray_first =
         header.is_none() && strays.first().is_some_and(|stray| stray.next <= rows[first].bytes.start);
     let multiline = boards.iter().any(|row| head[row.bytes.clone()].contains(&b'\n'));
-    if !forced && (strays.len() > boards.len() || (usual == 1 && !multiline)) {
+    if !forced && (strays.len() > boards.len() || (usual == 1 && !multiline && !(lone && strays.is_empty())))
+    {
         return Ok(None);
     }
 
@@ -99,14 +137,19 @@ pub fn sniff(head: &[u8], needs: &Needs, settled: bool) -> io::Result<Option<Sni
 
     // Where nothing but the line's first board matters, the rules for lines forgive more.
     let leads = choice.puzzle == evidence.iter().position(|column| column.boards() > 0).unwrap_or(0);
-    let plain = header.is_none() && !multiline && puzzle.len() == 1 && leads && answer.is_none();
+    let plain = header.is_none()
+        && !multiline
+        && puzzle.len() == 1
+        && leads
+        && answer.is_none()
+        && first_data == first;
     if plain && !forced && !needs.passes_columns {
         return Ok(None);
     }
     if header.is_none() && puzzle.len() == 1 {
         names[puzzle.start] = b"puzzle".into();
     }
-    let start = if stray_first { strays[0] } else { &rows[first] }.bytes.start;
+    let start = if stray_first { strays[0] } else { &rows[first_data] }.bytes.start;
     let written = header.map_or(Vec::new(), |row| head[row.bytes.start..row.next].to_vec());
     let csv = Csv { delimiter, header: written, names, puzzle, answer };
     Ok(Some(Sniffed::Found { layout: Layout::Csv(csv), preamble: header.map_or(start, |row| row.next) }))
@@ -123,7 +166,10 @@ fn header(above: &[Sampled], widths: Range<usize>, board_column: usize) -> Optio
         let named = row.fields.get(board_column).is_some_and(|name| !name.is_empty());
         width_fits && named && !is_title && (!row.comment || names_boards(row) && row.fields[0].len() < 16)
     };
-    let likely = |row: &&Sampled| is_board_name(&row.fields[board_column]) && !row.comment;
+    let likely = |row: &&Sampled| {
+        let name = row.fields[board_column].trim_ascii();
+        is_board_name(name) && !name.contains(&b' ') && !row.comment
+    };
     let mut fitting = above.iter().filter(fits);
     fitting
         .clone()
@@ -143,10 +189,20 @@ fn spans(boards: &[&Sampled], names: &[Vec<u8>], width: usize) -> Vec<Range<usiz
         let counts = |from| values(column).zip(from..).all(|(value, n)| value == Some(n));
         names[column].is_empty() || names[column].eq_ignore_ascii_case(b"id") || counts(0) || counts(1)
     };
+    // Any other label of one digit gives itself away by shifting the board.
+    let clashes = |start: usize| {
+        let cell =
+            |row: &Sampled, i: usize| row.fields.get(start + i).and_then(|field| cell(field)).unwrap_or(0);
+        boards.iter().map(|row| Grid(std::array::from_fn(|i| cell(row, i))).clashes().count()).sum::<usize>()
+    };
     let (mut spans, mut at) = (Vec::new(), 0);
     while at < names.len() {
         let run = (at..names.len()).take_while(|&column| holds_cells(column)).count();
-        let length = if run < 81 || (run % 81 != 0 && is_label(at)) { 1 } else { 81 };
+        let alone = run < 81
+            || (run % 81 != 0
+                && ((1..=run % 81).map(|skip| clashes(at + skip)).min(), !is_label(at))
+                    < (Some(clashes(at)), true));
+        let length = if alone { 1 } else { 81 };
         spans.push(at..at + length);
         at += length;
     }
@@ -168,11 +224,7 @@ fn evidence(
     for row in boards {
         let fields = splitter.split(&head[row.bytes.clone()]);
         for (column, span) in evidence.iter_mut().zip(spans) {
-            match board(&fields, span) {
-                Ok(grid) => column.see(Ok(&grid)),
-                Err(_) if text::is_damaged_board(fields.get(span.start)) => column.see_damaged(),
-                Err(_) => {}
-            }
+            column.see(board(&fields, span).as_ref(), fields.get(span.start));
         }
     }
     evidence
