@@ -46,7 +46,7 @@ fn run<'py>(
         answers: answers.as_ref().map(|answers| answers.read(rows)),
     };
     let container = Container::new(container, &boards);
-    let mut sheet = Sheet::new(job, boards.len(), &container)?;
+    let mut sheet = Sheet::new(py, job, boards.len(), &container)?;
     let block = job.block(boards.len(), threads);
     let parts = sheet.parts(block * job.copies);
     threads::run(py, threads, |solver, cancelled| {

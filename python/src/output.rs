@@ -3,10 +3,11 @@
 use crate::input::Source;
 use crate::job::Job;
 use arrow_array::{ArrayRef, FixedSizeListArray, Int64Array, LargeBinaryArray, StringArray, UInt8Array};
-use arrow_buffer::{NullBuffer, OffsetBuffer};
+use arrow_buffer::{Buffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{DataType, Field};
+use memmap2::MmapMut;
 use ninefold::jobs::{Kind, Records, Status, Value};
-use numpy::IntoPyArray;
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadwriteArray1};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::types::{PyList, PyString};
 use pyo3::{IntoPyObjectExt, prelude::*};
@@ -46,19 +47,44 @@ impl Container {
     }
 }
 
-/// A column's values, or some rows of them. Beside each is whether it is present.
+/// A column's values, or some rows of them.
 enum Column<B, N, T> {
     Boards(B),
     Numbers(N),
     Texts(T),
 }
 
-type Owned = Column<Vec<u8>, Vec<i64>, Vec<Cow<'static, str>>>;
+/// Zeroed bytes on huge pages where there are any: faulting in small ones takes a fifth as long as solving.
+enum Bytes<'py> {
+    Numpy(PyReadwriteArray1<'py, u8>),
+    Mapped(MmapMut),
+}
+
+impl<'py> Bytes<'py> {
+    fn new(py: Python<'py>, length: usize, container: &Container) -> PyResult<Self> {
+        if let Container::Numpy(_) = container {
+            return Ok(Bytes::Numpy(PyArray1::zeros(py, length, false).readwrite()));
+        }
+        let map = MmapMut::map_anon(length)?;
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Bytes::Mapped(map))
+    }
+
+    fn as_mut_slice(&mut self) -> &mut [u8] {
+        match self {
+            Bytes::Numpy(array) => array.as_slice_mut().expect("a new array is contiguous"),
+            Bytes::Mapped(map) => map,
+        }
+    }
+}
+
+type Owned<'py> = Column<Bytes<'py>, Vec<i64>, Vec<Cow<'static, str>>>;
 type Borrowed<'a> = Column<&'a mut [u8], &'a mut [i64], &'a mut [Cow<'static, str>]>;
 
 /// All the results of a call.
-pub struct Sheet {
-    columns: Vec<(Owned, Vec<bool>)>,
+pub struct Sheet<'py> {
+    columns: Vec<(Owned<'py>, Vec<bool>)>,
     /// `None` for a null.
     statuses: Vec<Option<Status>>,
     /// The bytes in a board.
@@ -72,8 +98,8 @@ pub struct Part<'a> {
     stored: usize,
 }
 
-impl Sheet {
-    pub fn new(job: &Job, boards: usize, container: &Container) -> PyResult<Sheet> {
+impl<'py> Sheet<'py> {
+    pub fn new(py: Python<'py>, job: &Job, boards: usize, container: &Container) -> PyResult<Self> {
         let (rows, stride) = (boards.saturating_mul(job.copies), 81 * container.width().unwrap_or(1));
         // `vec!` would abort the interpreter.
         let mut trial = Vec::<u8>::new();
@@ -82,12 +108,13 @@ impl Sheet {
             .map_err(|_| PyMemoryError::new_err(format!("no room for {rows} results")))?;
         drop(std::hint::black_box(trial));
         let column = |kind| match kind {
-            Kind::Board | Kind::Solution => Column::Boards(vec![0; rows * stride]),
-            Kind::Number | Kind::Position => Column::Numbers(vec![0; rows]),
-            _ => Column::Texts(vec![Cow::Borrowed(""); rows]),
+            Kind::Board | Kind::Solution => Bytes::new(py, rows * stride, container).map(Column::Boards),
+            Kind::Number | Kind::Position => Ok(Column::Numbers(vec![0; rows])),
+            _ => Ok(Column::Texts(vec![Cow::Borrowed(""); rows])),
         };
         let columns =
-            job.shape().columns.iter().map(|shape| (column(shape.kind), vec![false; rows])).collect();
+            job.shape().columns.into_iter().map(|shape| Ok((column(shape.kind)?, vec![false; rows])));
+        let columns = columns.collect::<PyResult<_>>()?;
         Ok(Sheet { columns, statuses: vec![None; rows], stride })
     }
 
@@ -99,7 +126,9 @@ impl Sheet {
             .collect();
         for (column, present) in &mut self.columns {
             let pieces: Vec<Borrowed> = match column {
-                Column::Boards(bytes) => bytes.chunks_mut(rows * self.stride).map(Column::Boards).collect(),
+                Column::Boards(bytes) => {
+                    bytes.as_mut_slice().chunks_mut(rows * self.stride).map(Column::Boards).collect()
+                }
                 Column::Numbers(numbers) => numbers.chunks_mut(rows).map(Column::Numbers).collect(),
                 Column::Texts(texts) => texts.chunks_mut(rows).map(Column::Texts).collect(),
             };
@@ -126,7 +155,7 @@ impl Sheet {
         self.statuses.iter().enumerate().find_map(failure).filter(|_| !self.columns.is_empty())
     }
 
-    pub fn into_columns<'py>(
+    pub fn into_columns(
         self,
         py: Python<'py>,
         container: &Container,
@@ -136,16 +165,25 @@ impl Sheet {
             Column::Texts(self.statuses.iter().map(|status| status.map_or("", Status::word).into()).collect())
         };
         let statuses = with_status.then(|| (words(), self.statuses.iter().map(Option::is_some).collect()));
-        let convert = |(column, present): (Owned, Vec<bool>)| match (container, column) {
-            (Container::Arrow(kind), column) => {
-                let array = py.detach(|| to_arrow(column, present, kind));
-                pyo3_arrow::PyArray::from_array_ref(array).into_bound_py_any(py)
+        let convert = |(column, present): (Owned<'py>, Vec<bool>)| {
+            let column = match column {
+                Column::Boards(Bytes::Numpy(array)) => return Ok(array.as_any().clone()),
+                Column::Boards(Bytes::Mapped(map)) => Column::Boards(bytes::Bytes::from_owner(map).into()),
+                Column::Numbers(numbers) => Column::Numbers(numbers),
+                Column::Texts(texts) => Column::Texts(texts),
+            };
+            match (container, column) {
+                (Container::Arrow(kind), column) => {
+                    let array = py.detach(|| to_arrow(column, present, kind));
+                    pyo3_arrow::PyArray::from_array_ref(array).into_bound_py_any(py)
+                }
+                (Container::Numpy(_), Column::Numbers(numbers)) => Ok(numbers.into_pyarray(py).into_any()),
+                (_, Column::Boards(bytes)) => {
+                    list(py, bytes.chunks(81).map(|board| str::from_utf8(board).ok()), &present)
+                }
+                (_, Column::Numbers(numbers)) => list(py, numbers.into_iter(), &present),
+                (_, Column::Texts(texts)) => list(py, texts.into_iter(), &present),
             }
-            (Container::Numpy(_), Column::Boards(bytes)) => Ok(bytes.into_pyarray(py).into_any()),
-            (Container::Numpy(_), Column::Numbers(numbers)) => Ok(numbers.into_pyarray(py).into_any()),
-            (_, Column::Boards(bytes)) => list(py, bytes.chunks(81).map(String::from_utf8_lossy), &present),
-            (_, Column::Numbers(numbers)) => list(py, numbers.into_iter(), &present),
-            (_, Column::Texts(texts)) => list(py, texts.into_iter(), &present),
         };
         self.columns.into_iter().chain(statuses).map(convert).collect()
     }
@@ -207,7 +245,11 @@ fn list<'py>(
 }
 
 /// Boards take the type that they came in, if Arrow can cast to it.
-fn to_arrow(column: Owned, present: Vec<bool>, kind: &DataType) -> ArrayRef {
+fn to_arrow(
+    column: Column<Buffer, Vec<i64>, Vec<Cow<str>>>,
+    present: Vec<bool>,
+    kind: &DataType,
+) -> ArrayRef {
     let nulls = present.contains(&false).then(|| NullBuffer::from(present.as_slice()));
     let lists = |values: ArrayRef, size, nulls| -> ArrayRef {
         Arc::new(FixedSizeListArray::new(
@@ -228,7 +270,7 @@ fn to_arrow(column: Owned, present: Vec<bool>, kind: &DataType) -> ArrayRef {
             Column::Boards(bytes),
             DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _),
         ) => {
-            let cells = Arc::new(UInt8Array::from(bytes));
+            let cells = Arc::new(UInt8Array::new(bytes.into(), None));
             if item.data_type().is_nested() {
                 lists(lists(cells, 9, None), 9, nulls)
             } else {
@@ -237,7 +279,7 @@ fn to_arrow(column: Owned, present: Vec<bool>, kind: &DataType) -> ArrayRef {
         }
         (Column::Boards(bytes), _) => Arc::new(LargeBinaryArray::new(
             OffsetBuffer::from_repeated_length(81, present.len()),
-            bytes.into(),
+            bytes,
             nulls,
         )),
     };

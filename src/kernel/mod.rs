@@ -138,19 +138,21 @@ impl Solver {
     /// Searches one board for up to `limit` solutions (0 counts as 1), on this thread. Once a thread
     /// is warm this does not allocate.
     pub fn search_one(&self, grid: &Grid, limit: u64) -> Outcome {
-        let mut outcome = Outcome::NONE;
-        let (grids, outcomes) = (slice::from_ref(grid), slice::from_mut(&mut outcome));
-        let search = Search { feed: &mut List::new(grids, outcomes, u64::MAX), limit: limit.max(1) };
-        if limit <= 2 {
-            dispatch::narrow(self.level, search)
-        } else {
-            self.run_wide(search)
-        };
-        outcome
+        let (grids, mut outcome) = (slice::from_ref(grid), [Outcome::NONE]);
+        let feed = &mut List::new(grids, &mut outcome, u64::MAX);
+        dispatch::narrow(self.level, Search { feed, limit: limit.clamp(1, 2) });
+        // Only a board with several solutions may have work for every lane.
+        if limit > 2 && outcome[0].count == 2 {
+            self.run_wide(Search { feed: &mut List::new(grids, &mut outcome, u64::MAX), limit });
+        }
+        outcome[0]
     }
 
     /// Searches each board for up to `limit` solutions (0 counts as 1), on this thread.
     pub fn search(&self, grids: &[Grid], limit: u64) -> Vec<Outcome> {
+        if let [grid] = grids {
+            return vec![self.search_one(grid, limit)];
+        }
         let mut outcomes = vec![Outcome::NONE; grids.len()];
         self.run_wide(Search { feed: &mut List::new(grids, &mut outcomes, u64::MAX), limit: limit.max(1) });
         outcomes
@@ -192,7 +194,9 @@ impl Solver {
 
     /// Answers all of the probers' questions, on this thread.
     pub(crate) fn probe(&self, probers: &mut [impl Prober]) {
-        self.run_wide(Search { feed: &mut Probes::new(probers), limit: 1 });
+        let few = probers.len() <= 8;
+        let search = Search { feed: &mut Probes::new(probers), limit: 1 };
+        if few { dispatch::narrow(self.level, search) } else { self.run_wide(search) }
     }
 
     fn run_wide<T: Task>(&self, task: T) -> T::Output {

@@ -22,7 +22,7 @@ pub struct Verdict {
     pub dead: LaneSet,
     /// Lanes that have all but stopped changing.
     pub stuck: LaneSet,
-    /// Lanes that the last sweep did not change at all.
+    /// Stuck lanes in which the last sweep tied no digit at all.
     pub still: LaneSet,
     /// Lanes that are wide open.
     pub loose: LaneSet,
@@ -30,13 +30,10 @@ pub struct Verdict {
 
 /// What a sweep notices on its way, lane by lane.
 struct Signs<V> {
-    /// The sum of all candidate masks, and the least of them.
-    sum: V,
-    emptiest: V,
-    /// How many digits the triads may hold: in all, and the fewest of any one.
+    /// How many digits the stacks' triads may hold in all, and the fewest that any triad may.
     may: V,
     fewest: V,
-    /// How many digits the triads must hold: in all, and the most of any one.
+    /// How many digits the stacks' triads must hold in all, and the most that any triad must.
     must: V,
     most: V,
 }
@@ -45,25 +42,28 @@ struct Signs<V> {
 #[inline(always)]
 pub fn round<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; 81]) -> Verdict {
     // Hiding the count keeps this a loop. Unrolled, it overflows the CPU's cache of decoded instructions.
-    let (mut left, mut before) = (hint::black_box(SWEEPS), [V::splat(simd, 0); 2]);
+    let (mut left, mut before) = (hint::black_box(SWEEPS), V::splat(simd, 0));
     let signs = loop {
         let signs = sweep(simd, cells);
         left -= 1;
         if left == 0 {
             break signs;
         }
-        before = [signs.must, signs.sum];
+        before = signs.must;
     };
-    let [must_before, sum_before] = before;
+    let (mut sum, mut emptiest) = (V::splat(simd, 0), V::splat(simd, ALL));
+    for &[a, b, c] in cells.as_chunks().0 {
+        (sum, emptiest) = (sum + (a + b + c), emptiest.min(a.min(b).min(c)));
+    }
     // Every triad holds exactly three digits. A contradiction lasts, so the last sweep sees them all.
-    let dead = lanes_with(signs.emptiest, 0) | !lanes_with(signs.most ^ signs.fewest, 0);
+    let dead = lanes_with(emptiest, 0) | !lanes_with(signs.most ^ signs.fewest, 0);
     // With this sum and no empty cell, rows that each have every digit have one digit in each cell.
-    let filled = lanes_with(signs.sum, 9 * ALL) & !dead;
+    let filled = lanes_with(sum, 9 * ALL) & !dead;
     Verdict {
         solved: if filled == 0 { 0 } else { filled & complete(simd, cells) },
         dead,
-        stuck: lanes_with(signs.must.saturating_sub(must_before + SLOW_PROGRESS), 0),
-        still: lanes_with(signs.sum ^ sum_before, 0),
+        stuck: lanes_with(signs.must.saturating_sub(before + SLOW_PROGRESS), 0),
+        still: lanes_with(signs.must ^ before, 0),
         loose: !lanes_with(signs.may.saturating_sub(LOOSE), 0),
     }
 }
@@ -72,12 +72,12 @@ pub fn round<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; 81]) -> Verdict {
 #[inline(always)]
 fn sweep<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; 81]) -> Signs<V> {
     let (zero, three) = (V::splat(simd, 0), V::splat(simd, 3));
-    let mut signs = Signs { sum: zero, emptiest: three, may: zero, fewest: three, must: zero, most: three };
+    let mut signs = Signs { may: zero, fewest: three, must: zero, most: three };
     for band in 0..3 {
         pass::<S, V, 0>(simd, cells, band * 27, &mut signs);
     }
-    // Only the size of a triad is seen from one direction alone. Signs that go unused cost nothing.
-    (signs.sum, signs.emptiest, signs.may, signs.must) = (zero, three, zero, zero);
+    // The bands' totals go unused, and so cost nothing.
+    (signs.may, signs.must) = (zero, zero);
     for stack in 0..3 {
         pass::<S, V, 3>(simd, cells, stack * 3, &mut signs);
     }
@@ -132,8 +132,7 @@ fn pass<S: Simd, V: Vector<S>, const SHAPE: usize>(
         three!(|i| {
             let hidden = must & !others(old, i);
             let new = old[i] & hidden.simd_eq(0).select(may, hidden);
-            signs.emptiest = signs.emptiest.min(new);
-            signs.sum = signs.sum.saturating_add(new);
+
             cells[at(line, square, i)] = new;
         });
     });
