@@ -34,14 +34,22 @@ static ONE_CELL: [u16; 161] = {
 
 /// How each lane that is stuck would split.
 pub struct Choices<V> {
-    /// The lanes that split on a cell; which cell; and its candidates.
+    /// The lanes that split on a cell, rather than on two placements.
     on_cell: LaneSet,
-    cell: V,
-    candidates: V,
-    /// For the other lanes, the chute; and for every chute, its best digits and its placements.
-    chute: V,
-    digits: [V; 6],
-    placements: [[V; 6]; 6],
+    /// The cell; or else the chute, and above its three bits one for each placement.
+    place: V,
+    /// The cell's candidates, or else the digit.
+    digits: V,
+}
+
+/// The best two-way digits found so far.
+#[derive(Clone, Copy)]
+struct Best<V> {
+    /// The score above three bits for the chute, or 0 if there is no such digit.
+    key: V,
+    digits: V,
+    /// The chute's placements, falling and then rising.
+    placements: [[V; 3]; 2],
 }
 
 impl<V> Choices<V> {
@@ -50,15 +58,7 @@ impl<V> Choices<V> {
     where
         V: Vector<S>,
     {
-        let zero = V::splat(simd, 0);
-        Choices {
-            on_cell: 0,
-            cell: zero,
-            candidates: zero,
-            chute: zero,
-            digits: [zero; 6],
-            placements: [[zero; 6]; 6],
-        }
+        Choices { on_cell: 0, place: V::splat(simd, 0), digits: V::splat(simd, 0) }
     }
 
     /// Chooses for the stuck lanes, and gives those that will split. Each rule is only worked out if some
@@ -75,70 +75,32 @@ impl<V> Choices<V> {
     {
         self.on_cell = stuck & loose;
         if self.on_cell != stuck {
-            let mut best = V::splat(simd, 0);
-            for i in 0..3 {
-                best = best.max(self.rate_chute::<S, 0>(simd, cells, i));
+            let zero = V::splat(simd, 0);
+            let mut best = Best { key: zero, digits: zero, placements: [[zero; 3]; 2] };
+            for band in 0..3 {
+                rate_chute::<S, V, 0>(simd, &cells[band * 27..][..27], band, &mut best);
             }
-            for i in 0..3 {
-                best = best.max(self.rate_chute::<S, 3>(simd, cells, i));
+            for stack in 0..3 {
+                rate_chute::<S, V, 3>(simd, &cells[stack * 3..][..75], 3 + stack, &mut best);
             }
-            self.chute = best & 7;
-            self.on_cell |= stuck & lanes_with(best, 0);
+            (self.place, self.digits) = (best.key & 7, best.digits & (zero - best.digits));
+            for (number, &placement) in best.placements.as_flattened().iter().enumerate() {
+                self.place =
+                    (placement & self.digits).simd_eq(0).select(self.place, self.place | (8 << number));
+            }
+            self.on_cell |= stuck & lanes_with(best.key, 0);
         }
         // A cell is the poorer guess, so a lane that is still changing waits instead.
         let waiting = self.on_cell & !still;
         self.on_cell &= still;
         if self.on_cell != 0 {
-            self.cell = fewest_candidates(simd, cells) & 127;
-            each(self.on_cell).for_each(|lane| {
-                self.candidates[lane % V::LEN] = cells[usize::from(self.cell[lane % V::LEN])][lane % V::LEN]
-            });
+            let keys = fewest_candidates(simd, cells);
+            for lane in each(self.on_cell).map(|lane| lane % V::LEN) {
+                self.place[lane] = keys[lane] & 127;
+                self.digits[lane] = cells[usize::from(self.place[lane])][lane];
+            }
         }
         stuck & !waiting
-    }
-
-    /// Finds the best two-way digits of the `index`th chute that is shaped like chute number `SHAPE`.
-    /// Gives a key whose low three bits are the chute's number, or 0 if there is no such digit.
-    ///
-    /// A digit scores a point for each of its triads that would narrow the crossing chute: one whose
-    /// cells offer the digit in fewer of the crossing lines than the square as a whole does.
-    #[inline(always)]
-    fn rate_chute<S: Simd, const SHAPE: usize>(&mut self, simd: S, cells: &[V; 81], index: usize) -> V
-    where
-        V: Vector<S>,
-    {
-        let zero = V::splat(simd, 0);
-        let cells = if SHAPE == 0 { &cells[index * 27..][..27] } else { &cells[index * 3..][..75] };
-        let mut may: Triads<V> = [[zero; 3]; 3];
-        let points = three!(|square| {
-            let part = three!(|line, i| cells[usize::from(TRIADS[SHAPE][line][square][i])]);
-            let crossing = three!(|i| union(three!(|line| part[line][i])));
-            add(three!(|line| {
-                may[line][square] = union(part[line]);
-                may[line][square] & union(three!(|i| crossing[i] & !part[line][i]))
-            }))
-        });
-        // Scores are added in binary, one mask for each bit, so that all nine digits go at once.
-        let [ones, carry] = add(three!(|square| points[square][0]));
-        let [twos, fours] = add(three!(|square| points[square][1]));
-        let score = [fours | (twos & carry), twos ^ carry, ones];
-
-        let Placements { falling, rising } = placement::possible(&may);
-        let ([odd_falling, many_falling], [odd_rising, many_rising]) = (add(falling), add(rising));
-        // One of each kind, or two of one kind.
-        let two_way = (odd_falling & odd_rising & !(many_falling | many_rising))
-            | (!(odd_falling | odd_rising) & (many_falling ^ many_rising));
-
-        let (mut digits, mut key) = (two_way, V::splat(simd, 64 + (SHAPE + index) as u16));
-        three!(|bit| {
-            let none = (digits & score[bit]).simd_eq(0);
-            digits = none.select(digits, digits & score[bit]);
-            key = none.select(key, key + (32 >> bit));
-        });
-        self.digits[SHAPE + index] = digits;
-        self.placements[SHAPE + index] =
-            [falling[0], falling[1], falling[2], rising[0], rising[1], rising[2]];
-        digits.simd_eq(0).select(zero, key)
     }
 
     /// Two cuts that share out a lane's solutions, or `None` if every cell is decided.
@@ -147,25 +109,64 @@ impl<V> Choices<V> {
     where
         V: Vector<S>,
     {
-        let (on_cell, lane) = (self.on_cell >> lane & 1 != 0, lane % V::LEN);
-        if on_cell {
-            let (candidates, cells) =
-                (self.candidates[lane], ONE_CELL[80 - usize::from(self.cell[lane])..].first_chunk()?);
-            let rest = candidates & (candidates - 1);
+        let (place, digits) = (usize::from(self.place[lane % V::LEN]), self.digits[lane % V::LEN]);
+        if self.on_cell >> lane & 1 != 0 {
+            let (rest, cells) = (digits & (digits - 1), ONE_CELL[80 - place..].first_chunk()?);
             return (rest != 0)
-                .then_some([Cut { digits: rest, cells }, Cut { digits: candidates ^ rest, cells }]);
+                .then_some([Cut { digits: rest, cells }, Cut { digits: digits ^ rest, cells }]);
         }
-        let chute = usize::from(self.chute[lane]);
-        let digits = 1 << self.digits[chute][lane].trailing_zeros();
-        let mut both = 0u32;
-        for (number, placement) in self.placements[chute].iter().enumerate() {
-            both |= u32::from(placement[lane] & digits != 0) << number;
-        }
+        let (chute, both) = (place & 7, place >> 3);
         Some(
             [both.trailing_zeros(), both.ilog2()]
                 .map(|number| Cut { digits, cells: &OFF_PLACEMENT[chute][number as usize] }),
         )
     }
+}
+
+/// Scores the two-way digits of a chute, which is laid out in `cells` as chute number `SHAPE` is in the grid.
+///
+/// A digit scores a point for each of its triads that would narrow the crossing chute: one whose cells
+/// offer the digit in fewer of the crossing lines than the square as a whole does.
+#[inline(always)]
+fn rate_chute<S: Simd, V: Vector<S>, const SHAPE: usize>(
+    simd: S,
+    cells: &[V],
+    chute: usize,
+    best: &mut Best<V>,
+) {
+    let mut may: Triads<V> = [[V::splat(simd, 0); 3]; 3];
+    let points = three!(|square| {
+        let part = three!(|line, i| cells[usize::from(TRIADS[SHAPE][line][square][i])]);
+        let crossing = three!(|i| union(three!(|line| part[line][i])));
+        add(three!(|line| {
+            may[line][square] = union(part[line]);
+            may[line][square] & union(three!(|i| crossing[i] & !part[line][i]))
+        }))
+    });
+    // Scores are added in binary, one mask for each bit, so that all nine digits go at once.
+    let [ones, carry] = add(three!(|square| points[square][0]));
+    let [twos, fours] = add(three!(|square| points[square][1]));
+    let score = [fours | (twos & carry), twos ^ carry, ones];
+
+    let Placements { falling, rising } = placement::possible(&may);
+    let ([odd_falling, many_falling], [odd_rising, many_rising]) = (add(falling), add(rising));
+    let one_of_each = odd_falling & odd_rising & !(many_falling | many_rising);
+    let two_of_a_kind = !(odd_falling | odd_rising) & (many_falling ^ many_rising);
+
+    // From the score's top bit down, keep the digits that have it, if any does.
+    let (mut digits, mut key) = (one_of_each | two_of_a_kind, V::splat(simd, 64 + chute as u16));
+    three!(|bit| {
+        let none = (digits & score[bit]).simd_eq(0);
+        digits = none.select(digits, digits & score[bit]);
+        key = none.select(key, key + (32 >> bit));
+    });
+    let key = digits.simd_eq(0).select(best.key, key.max(best.key));
+    let same = key.simd_eq(best.key);
+    let placements = [
+        three!(|k| same.select(best.placements[0][k], falling[k])),
+        three!(|k| same.select(best.placements[1][k], rising[k])),
+    ];
+    *best = Best { key, digits: same.select(best.digits, digits), placements };
 }
 
 /// Adds three masks bit by bit: the bits that one or three of them have, and those that two or three have.
