@@ -8,8 +8,8 @@ use fastrand::Rng;
 use ninefold::{Grid, Solver, Transformation};
 use rayon::prelude::*;
 
-const PUZZLES: usize = 200;
-const STEPS: usize = 600;
+const PUZZLES: usize = 100;
+const STEPS: usize = 500;
 
 /// The guesses over several isomorphs, so that no puzzle is hard in one orientation only.
 fn hardness(solver: &Solver, puzzle: &Grid, rng: &mut Rng) -> u64 {
