@@ -10,7 +10,7 @@ use anyhow::{Result, anyhow};
 use std::time::{Duration, Instant};
 use std::{hint::black_box, io, num::NonZeroUsize};
 
-/// About how long a run lasts: in this process, and for the slowest of some whole processes.
+/// About how long a run lasts: in this process, and for a slow solver's whole process.
 const RUN_SECONDS: f64 = 0.04;
 const PROCESS_SECONDS: f64 = 2.0;
 const MOST_BOARDS: usize = 2_000_000;
@@ -80,18 +80,29 @@ impl Plan {
             .iter()
             .map(|program| {
                 let long = trial.check(program, self.timeout)?;
-                Ok(long.saturating_sub(start_up.time(program, self.timeout)?).max(long / 10).as_secs_f64())
+                Ok(long.saturating_sub(start_up.time(program, self.timeout)?).max(long / 50).as_secs_f64())
             })
             .collect::<Vec<Result<f64, String>>>();
-        let slowest = trials.iter().flatten().copied().fold(own_trial * 8.0, f64::max);
-        let workload = &self.workload(set, self.size(slowest, PROCESS_SECONDS))?;
+        // All share one file, on which this program's start-up no longer counts. One that would take many
+        // seconds over that gets fewer of the same set.
+        let common = self.workload(set, self.size(own_trial, PROCESS_SECONDS / 10.0))?;
+        let shorter = |trial: &Result<f64, String>| {
+            let boards = self.size(*trial.as_ref().ok()?, PROCESS_SECONDS);
+            (boards * 3 < common.key.puzzles.len()).then(|| self.workload(set, boards))
+        };
+        let shorter = trials
+            .iter()
+            .enumerate()
+            .map(|(index, trial)| if index == 0 { Ok(None) } else { shorter(trial).transpose() })
+            .collect::<Result<Vec<_>>>()?;
         let entrants = self.programs.iter().zip(trials).enumerate().map(|(index, (program, trial))| {
-            let own = timing(Scope::Process, Goal::First, &self.solvers[0], self.threads[0], &workload.key);
-            let timing = if index == 0 {
-                own
-            } else {
-                Timing { solver: program.name.clone(), instruction_set: None, threads: None, ..own }
-            };
+            let workload = shorter[index].as_ref().unwrap_or(&common);
+            let mut timing =
+                timing(Scope::Process, Goal::First, &self.solvers[0], self.threads[0], &workload.key);
+            if index > 0 {
+                timing =
+                    Timing { solver: program.name.clone(), instruction_set: None, threads: None, ..timing };
+            }
             let run = move |check| {
                 let run = if check { Workload::check } else { Workload::time };
                 let time = trial.clone().and_then(|_| run(workload, program, self.timeout));

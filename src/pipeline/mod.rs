@@ -116,7 +116,7 @@ impl Pipeline {
         let solver = self.solver.clone().cancelled_by(cancel.0.clone());
         let run = Arc::new(Run { job, solver, position: Turnstile::new((Default::default(), feed)) });
         let pool = thread_pool(self.threads)?;
-        let (queue, slots) = sync_channel((2 * pool.current_num_threads()).max(16));
+        let (queue, slots) = sync_channel(pool.current_num_threads() + 14);
         let reader = Reader { run: run.clone(), pool, queue, style, needs };
         // Not scoped: after an error, the run must not wait for an input that has gone quiet.
         let reader = thread::Builder::new().name("reader".into()).spawn(|| reader.read_all(inputs, sizes));
