@@ -15,6 +15,7 @@ pub struct Jsonl {
     answer: Option<String>,
     /// The keys of the first rows, in order, and those rows.
     pub keys: Vec<String>,
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code, reason = "only Parquet needs their types"))]
     pub sample: Vec<u8>,
 }
 

@@ -20,7 +20,9 @@ mod source;
 mod summary;
 mod worker;
 
-pub use input::{Input, widen_pipe};
+pub use input::Input;
+#[cfg(feature = "cli")]
+pub use input::widen_pipe;
 pub(crate) use source::Chunk;
 pub use summary::{Problem, Summary};
 
