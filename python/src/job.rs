@@ -3,7 +3,7 @@
 use crate::value_error;
 use clap::ValueEnum;
 use ninefold::dataset::Recipe;
-use ninefold::jobs::{self, Batch, Records, Remarks, Shape, Sink};
+use ninefold::jobs::{self, Batch, Records, Remarks, Shape, Sink, Status};
 use ninefold::{Error, Solver};
 use pyo3::prelude::*;
 use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
@@ -63,6 +63,15 @@ impl Job {
         apply(&**self.brief.as_ref().unwrap_or(&self.job), solver, batch, store)
     }
 
+    /// Whether the brief version's result for one board is the job's own, and no failure.
+    pub fn settles(&self, records: &Records) -> bool {
+        match records.statuses[..] {
+            [Status::AtLimit] => self.brief.is_none(),
+            [status] => status.has_result() || records.columns.is_empty(),
+            _ => false,
+        }
+    }
+
     /// Why the job fails on a batch of one board.
     pub fn cause(&self, batch: &Batch) -> String {
         let remarks = self.apply_briefly(&Solver::new(), batch, drop).unwrap_or_default();
@@ -94,10 +103,8 @@ impl Job {
     #[staticmethod]
     fn count(limit: Option<NonZeroU64>) -> Job {
         let limit = limit.map_or(u64::MAX, NonZeroU64::get);
-        Job {
-            brief: Some(Box::new(jobs::Count { limit: limit.min(BRIEF_COUNT) })),
-            ..Job::of(jobs::Count { limit }, 3072)
-        }
+        let brief = (limit > BRIEF_COUNT).then(|| Box::new(jobs::Count { limit: BRIEF_COUNT }) as _);
+        Job { brief, ..Job::of(jobs::Count { limit }, 3072) }
     }
 
     #[staticmethod]

@@ -8,7 +8,7 @@ mod threads;
 
 use input::Given;
 use job::Job;
-use ninefold::jobs::{Batch, Status};
+use ninefold::jobs::Batch;
 use ninefold::{Grid, Solver};
 use output::{Container, Sheet};
 use pyo3::exceptions::PyValueError;
@@ -81,9 +81,7 @@ fn run_one<'py>(
     let (batch, mut found) = (Batch { first: 0, boards: boards(board), answers: answer.map(boards) }, None);
     py.detach(|| job.apply_briefly(&Solver::new(), &batch, |records| found = Some(records)))
         .map_err(value_error)?;
-    let done = found.filter(|records| {
-        matches!(records.statuses[..], [Status::Solved | Status::Ok]) || records.columns.is_empty()
-    });
+    let done = found.filter(|records| job.settles(records));
     done.map(|records| output::one_record(py, &records)).transpose()
 }
 
