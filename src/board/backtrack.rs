@@ -34,7 +34,7 @@ impl Board {
 
     /// Looks for up to `limit` solutions in at most `max_calls` recursive calls.
     pub fn search(&self, limit: u64, max_calls: u64) -> Backtracking {
-        if !self.clashes().is_empty() {
+        if self.grid.has_clash() {
             return Backtracking { calls: 1, ..Backtracking::default() };
         }
         let mut search = Search { limit, max_calls, found: Backtracking::default() };

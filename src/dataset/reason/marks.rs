@@ -61,11 +61,16 @@ impl Marks {
     /// A cell of the unit that is some digit's only place there, and that digit.
     #[inline]
     pub fn hidden_single(&self, unit: usize) -> Option<(usize, usize)> {
-        let candidates = UNITS[unit].map(|cell| self.cells[usize::from(cell)]);
+        let candidates = self.candidates(unit);
         let (once, twice) =
             candidates.iter().fold((0, 0), |(once, twice), mask| (once | mask, twice | once & mask));
         let digit = bits(once & !twice).next()?;
         Some(((self.digits[digit] & UNIT_SETS[unit]).trailing_zeros() as usize, digit))
+    }
+
+    /// The candidates of each of a unit's cells.
+    pub fn candidates(&self, unit: usize) -> [u16; 9] {
+        UNITS[unit].map(|cell| self.cells[usize::from(cell)])
     }
 
     /// Goes through the units once. Gives whether it placed anything.

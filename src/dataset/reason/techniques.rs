@@ -142,10 +142,6 @@ fn open_units(marks: &Marks, blanks: u32) -> impl Iterator<Item = usize> {
     (0..27).filter(move |&unit| marks.blanks_in[unit] > blanks as u8)
 }
 
-fn candidates(marks: &Marks, unit: usize) -> [u16; 9] {
-    UNITS[unit].map(|cell| marks.cells[usize::from(cell)])
-}
-
 /// Turns nine sets of nine about: from each place's digits to each digit's places, say.
 fn transposed(sets: [u16; 9]) -> [u16; 9] {
     std::array::from_fn(|member| {
@@ -156,7 +152,7 @@ fn transposed(sets: [u16; 9]) -> [u16; 9] {
 /// Cells that hold only as many digits as there are cells keep those from the rest of their unit.
 fn naked_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
     open_units(marks, 2 * size - 1).find_map(|unit| {
-        confined(candidates(marks, unit), size, |places, digits| {
+        confined(marks.candidates(unit), size, |places, digits| {
             let cells = cells_at(unit, places);
             Pattern { technique, units: 1 << unit, cells, digits }.removing(
                 marks,
@@ -170,7 +166,7 @@ fn naked_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step> 
 /// Digits that have only as many places in a unit as there are digits fill those cells.
 fn hidden_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
     open_units(marks, 2 * size).find_map(|unit| {
-        confined(transposed(candidates(marks, unit)), size, |digits, places| {
+        confined(transposed(marks.candidates(unit)), size, |digits, places| {
             let cells = cells_at(unit, places);
             Pattern { technique, units: 1 << unit, cells, digits }.removing(
                 marks,
