@@ -1,10 +1,12 @@
 //! Boards in Arrow arrays: strings, lists of 81 cells, or lists of nine rows.
 
-use super::MAX_RECORD;
+use super::columns::{self, Evidence};
+use super::{MAX_RECORD, Needs, Parsed, Place};
 use crate::error::ParseError;
 use crate::grid::Grid;
 use crate::jobs::Boards;
 use crate::text;
+use arrow_array::RecordBatch;
 use arrow_array::{Array, ArrayRef, StringArray, cast::AsArray, types::Float32Type, types::UInt8Type};
 use arrow_buffer::{NullBuffer, OffsetBuffer};
 use arrow_cast::cast;
@@ -137,6 +139,66 @@ impl Cells {
                 };
                 Grid::from_bytes(&items.map(word).collect::<Vec<_>>().join(&b' '))
             }
+        }
+    }
+}
+
+/// The columns of a table that hold its boards.
+pub struct Chosen {
+    puzzle: usize,
+    answer: Option<usize>,
+}
+
+impl Chosen {
+    /// Chooses by the table's first rows.
+    pub fn new(sample: &RecordBatch, needs: &Needs) -> std::io::Result<Chosen> {
+        if sample.num_rows() == 0 {
+            return Ok(Chosen { puzzle: 0, answer: None });
+        }
+        let fields = sample.schema_ref().fields();
+        let mut evidence: Vec<_> =
+            fields.iter().zip(1..).map(|(field, n)| Evidence::new(field.name().clone(), n)).collect();
+        for (column, array) in evidence.iter_mut().zip(sample.columns()) {
+            let Some(boards) = boards_from_arrow(array) else { continue };
+            (0..boards.len()).for_each(|row| column.see(boards.get(row), b""));
+        }
+        let choice = columns::choose(&evidence, needs)?
+            .ok_or_else(|| std::io::Error::other("no board found in any column of the first rows"))?;
+        Ok(Chosen { puzzle: choice.puzzle, answer: choice.answer })
+    }
+
+    /// The columns that must be read, in order.
+    pub fn columns(&self) -> Vec<usize> {
+        let mut columns: Vec<usize> = [self.puzzle].into_iter().chain(self.answer).collect();
+        columns.sort_unstable();
+        columns.dedup();
+        columns
+    }
+
+    /// The same choice, for batches that have only the `kept` columns.
+    pub fn among(self, kept: &[usize]) -> Chosen {
+        let place = |column: usize| kept.partition_point(|&other| other < column);
+        Chosen { puzzle: place(self.puzzle), answer: self.answer.map(place) }
+    }
+
+    pub fn has_answers(&self) -> bool {
+        self.answer.is_some()
+    }
+
+    /// A row's number stands in for a line's.
+    pub fn parse(&self, batch: &RecordBatch) -> Parsed {
+        let rows = batch.num_rows() as u32;
+        let boards = |column: usize| {
+            boards_from_arrow(batch.column(column))
+                .unwrap_or_else(|| (0..rows).map(|_| Err(ParseError::NoBoard)).collect())
+        };
+        let places = (0..rows).map(Place::row).collect();
+        Parsed {
+            boards: boards(self.puzzle),
+            answers: self.answer.map(boards),
+            places,
+            lines: rows,
+            end: None,
         }
     }
 }

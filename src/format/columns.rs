@@ -113,7 +113,7 @@ pub fn choose(columns: &[Evidence], needs: &Needs) -> io::Result<Option<Choice>>
     let answer = match needs.answers {
         Answers::Unused => None,
         _ if answer.is_some() => answer,
-        Answers::Optional => {
+        Answers::Optional | Answers::Welcome => {
             others.retain(|&i| columns[i].full > 0);
             which(&others, "solution", "--answer-column")?
         }

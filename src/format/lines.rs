@@ -41,7 +41,7 @@ impl Lines {
             return Err(io::Error::other("there are no answers beside the puzzles; give a second file"));
         }
         let answers =
-            needs.answers == Answers::Required || (needs.answers == Answers::Optional && second_board);
+            needs.answers == Answers::Required || (needs.answers != Answers::Unused && second_board);
         Ok(Lines { answers, has_notes, answers_only: false })
     }
 

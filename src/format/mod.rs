@@ -17,6 +17,7 @@ pub use self::parquet::is_guarding;
 pub use self::parquet::{Batches, Parquet};
 #[cfg(feature = "parquet")]
 pub use arrow::{boards_from_arrow, boards_to_arrow};
+use columns::SAMPLE_ROWS;
 pub use csv::{Csv, Splitter};
 pub use grids::Grids;
 pub use jsonl::{Jsonl, entries as jsonl_entries};

@@ -1,10 +1,9 @@
 //! Parquet, streamed by batches of rows.
 
-use super::arrow::boards_from_arrow;
-use super::columns::{self, Evidence, SAMPLE_ROWS};
-use super::{Needs, Parsed, Place};
-use arrow_array::{RecordBatch, cast::AsArray};
-use arrow_schema::{DataType, SchemaRef};
+use super::arrow::Chosen;
+use super::{Needs, Parsed, SAMPLE_ROWS};
+use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder,
@@ -19,8 +18,7 @@ const BATCH_BYTES: i64 = 4 << 20;
 pub struct Parquet {
     /// The columns that are read: all of them if they pass through.
     pub schema: SchemaRef,
-    puzzle: usize,
-    answer: Option<usize>,
+    pub chosen: Chosen,
 }
 
 pub struct Batches {
@@ -67,36 +65,14 @@ impl Parquet {
             guarded(|| builder.with_projection(mask).with_batch_size(batch_rows).build())
         };
 
-        let fields = metadata.schema().fields();
-        let mut columns: Vec<usize> = (0..fields.len()).collect();
-        let mut evidence: Vec<_> =
-            fields.iter().zip(1..).map(|(field, n)| Evidence::new(field.name().clone(), n)).collect();
-        let mut sampler = reader(&columns, batch_rows.min(SAMPLE_ROWS))?;
+        let every: Vec<usize> = (0..metadata.schema().fields().len()).collect();
+        let mut sampler = reader(&every, batch_rows.min(SAMPLE_ROWS))?;
         let sample = guarded(|| sampler.next().transpose())?;
-        for (column, array) in evidence.iter_mut().zip(sample.iter().flat_map(RecordBatch::columns)) {
-            let Some(boards) = boards_from_arrow(array) else { continue };
-            let texts = array
-                .data_type()
-                .is_string()
-                .then(|| arrow_cast::cast(array, &DataType::Utf8).ok())
-                .flatten();
-            let text = |row| texts.as_ref().map_or("", |texts| texts.as_string::<i32>().value(row));
-            (0..boards.len()).for_each(|row| column.see(boards.get(row), text(row).as_bytes()));
-        }
-        let choice = if rows == 0 {
-            Some(columns::Choice { puzzle: 0, answer: None })
-        } else {
-            columns::choose(&evidence, needs)?
-        };
-        let choice =
-            choice.ok_or_else(|| io::Error::other("no board found in any column of the first rows"))?;
-
-        columns.retain(|&column| {
-            needs.passes_columns || column == choice.puzzle || Some(column) == choice.answer
-        });
-        let place = |column: usize| columns.partition_point(|&kept| kept < column);
+        let sample = sample.unwrap_or_else(|| RecordBatch::new_empty(metadata.schema().clone()));
+        let chosen = Chosen::new(&sample, needs)?;
+        let columns = if needs.passes_columns { every } else { chosen.columns() };
         let schema = metadata.schema().project(&columns).map_err(io::Error::other)?.into();
-        let layout = Parquet { schema, puzzle: place(choice.puzzle), answer: choice.answer.map(place) };
+        let layout = Parquet { schema, chosen: chosen.among(&columns) };
         let bytes_per_row = file.metadata()?.len() as f64 / rows.max(1) as f64;
         Ok((
             layout,
@@ -105,24 +81,11 @@ impl Parquet {
     }
 
     pub fn has_answers(&self) -> bool {
-        self.answer.is_some()
+        self.chosen.has_answers()
     }
 
-    /// A row's number stands in for a line's.
     pub fn parse(&self, batch: &RecordBatch) -> Parsed {
-        let rows = batch.num_rows() as u32;
-        let boards = |column: usize| {
-            boards_from_arrow(batch.column(column))
-                .unwrap_or_else(|| (0..rows).map(|_| Err(crate::ParseError::NoBoard)).collect())
-        };
-        let places = (0..rows).map(Place::row).collect();
-        Parsed {
-            boards: boards(self.puzzle),
-            answers: self.answer.map(boards),
-            places,
-            lines: rows,
-            end: None,
-        }
+        self.chosen.parse(batch)
     }
 }
 

@@ -79,7 +79,11 @@ impl Job for Shuffle {
     fn shape(&self) -> Shape {
         let columns = [("shuffled_puzzle", Kind::Board), ("shuffled_solution", Kind::Board)];
         let answers = if self.with_solution { Answers::Optional } else { Answers::Unused };
-        Shape { answers, ..Shape::of(&columns[..1 + usize::from(self.with_solution)]) }
+        Shape {
+            answers,
+            one_each: self.copies == 1,
+            ..Shape::of(&columns[..1 + usize::from(self.with_solution)])
+        }
     }
 
     fn run(&self, _: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {

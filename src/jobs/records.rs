@@ -100,6 +100,8 @@ pub enum Answers {
     Unused,
     /// It does, in inputs that have one; in others, it has no last column.
     Optional,
+    /// It does, in inputs that have one, and has the same columns in others.
+    Welcome,
     /// It cannot run without.
     Required,
 }
@@ -114,13 +116,15 @@ pub struct Shape {
     pub status: Option<&'static str>,
     /// Whether it reads a second board from each record.
     pub answers: Answers,
+    /// Whether it gives exactly one record for each board.
+    pub one_each: bool,
 }
 
 impl Shape {
     /// These result columns, and a `status`.
     pub fn of(columns: &[(&'static str, Kind)]) -> Shape {
         let columns = columns.iter().map(|&(name, kind)| Column { name, kind }).collect();
-        Shape { columns, status: Some("status"), answers: Answers::Unused }
+        Shape { columns, status: Some("status"), answers: Answers::Unused, one_each: true }
     }
 
     pub(crate) fn echoes(&self) -> bool {

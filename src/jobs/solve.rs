@@ -67,7 +67,7 @@ impl Outbox {
 
 impl Job for SolveAll {
     fn shape(&self) -> Shape {
-        Shape::of(&[("board", Kind::Position), ("solution", Kind::Solution)])
+        Shape { one_each: false, ..Shape::of(&[("board", Kind::Position), ("solution", Kind::Solution)]) }
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {

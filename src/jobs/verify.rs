@@ -58,7 +58,7 @@ fn why_wrong(puzzle: &Grid, answer: &Grid) -> String {
 
 impl Job for Verify {
     fn shape(&self) -> Shape {
-        Shape { columns: Vec::new(), status: Some("verdict"), answers: Answers::Required }
+        Shape { status: Some("verdict"), answers: Answers::Required, ..Shape::of(&[]) }
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {

@@ -8,6 +8,8 @@ mod dataset;
 mod faults;
 mod grids;
 mod lines;
+mod passing;
+mod requests;
 mod show;
 mod solve;
 #[path = "../support/mod.rs"]

@@ -1,0 +1,1 @@
+//! An input's other columns, on their way to another table.

@@ -1,0 +1,1 @@
+//! Options and checks that must never be ignored.
