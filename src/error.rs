@@ -36,6 +36,17 @@ pub enum ParseError {
     /// A number in a list of cells that is not from 0 to 9. Cells count from 1.
     #[error("cell {0} is not a number from 0 to 9")]
     NotADigit(usize),
+    /// A mark that is a blank only in a board that has no other kind.
+    #[error("{found:?} in cell {cell} is no blank, since the board has other blanks")]
+    MixedBlanks {
+        /// The mark.
+        found: char,
+        /// Its cell, counted from 1.
+        cell: usize,
+    },
+    /// Numbers that can be read in two ways, which stops a run.
+    #[error("the board has both -1 and 0: either both are blanks, or its digits run from 0 to 8")]
+    MinusOneAndZero,
     /// Text with nothing like a board in it.
     #[error("no board here: expected 81 cells")]
     NoBoard,
@@ -64,6 +75,12 @@ pub enum ParseError {
     /// A fault in the row of a table around the board.
     #[error("{0}")]
     Malformed(Box<str>),
+}
+
+impl ParseError {
+    pub(crate) fn row_length(row: usize, cells: usize) -> ParseError {
+        ParseError::Row { row, cause: format!("{cells} cells, expected 9").into() }
+    }
 }
 
 /// Why a run could not be done.

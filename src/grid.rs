@@ -3,7 +3,7 @@
 use crate::cell::{Cell, Clash, Digit};
 use crate::error::{OutOfRange, ParseError};
 use crate::geometry::UNITS;
-use std::{array, fmt, str::FromStr};
+use std::{fmt, str::FromStr};
 
 /// The contents of 81 cells: a puzzle or a solution. It prints as one line, with `.` for a blank.
 ///
@@ -75,45 +75,18 @@ impl Grid {
         text
     }
 
-    /// Reads exactly 81 cell characters.
-    #[inline(always)]
-    pub(crate) fn from_ascii(text: &[u8; 81]) -> Option<Grid> {
-        // No early exit and only the two usual blanks, so that the loop becomes vector code.
-        let (mut digits, mut unusual) = (*text, 0);
-        for byte in &mut digits {
-            *byte = if *byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
-            unusual |= byte.saturating_sub(9);
-        }
-        if unusual == 0 {
-            return Some(Grid(digits));
-        }
-        text.iter().all(|&byte| is_cell(byte)).then(|| Grid(array::from_fn(|i| cell_value(text[i]))))
-    }
-
     /// Reads text that holds one board and nothing else. See [`Grid::from_str`].
     #[inline]
     pub fn from_bytes(text: &[u8]) -> Result<Grid, ParseError> {
-        text.try_into().ok().and_then(Grid::from_ascii).map_or_else(|| crate::text::board(text), Ok)
+        crate::text::board(text)
     }
-}
-
-/// Whether a character stands for a clue or a blank.
-#[inline]
-pub(crate) fn is_cell(byte: u8) -> bool {
-    matches!(byte, b'0'..=b'9' | b'.' | b'_' | b'-' | b'*')
-}
-
-/// The digit that a cell character stands for, or 0.
-#[inline]
-pub(crate) fn cell_value(byte: u8) -> u8 {
-    if byte.is_ascii_digit() { byte - b'0' } else { 0 }
 }
 
 impl FromStr for Grid {
     type Err = ParseError;
 
     /// Reads 81 cells on one line or in nine rows, bare, spaced or framed. A blank is `.`, `0`, `_`,
-    /// `-` or `*`.
+    /// `-` or `*`; or, in a board with no other kind, `x`, `X`, `?` or `·`.
     fn from_str(text: &str) -> Result<Grid, ParseError> {
         Grid::from_bytes(text.as_bytes())
     }

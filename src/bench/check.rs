@@ -55,7 +55,7 @@ impl Key {
             let piece;
             (piece, rest) = rest
                 .split_at(crate::format::whole_lines(&rest[..rest.len().min(1 << 24)]).unwrap_or(rest.len()));
-            let parsed = Layout::Lines(Lines { answers_only: true, ..Lines::default() }).parse(piece);
+            let parsed = Layout::Lines(Lines::of_answers()).parse(piece);
             let answers = parsed.places.iter().enumerate().map(|(row, place)| {
                 (piece[place.bytes()].trim_ascii(), parsed.boards.get(row).ok().copied())
             });

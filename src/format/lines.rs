@@ -1,48 +1,51 @@
 //! One board on each line, perhaps with other text.
 
-use super::columns::SAMPLE_ROWS;
-use super::{MAX_RECORD, Needs, Parsed, line_at, lines};
+use super::{MAX_RECORD, Needs, Parsed, SAMPLE_ROWS, line_at, lines};
 use crate::error::ParseError;
-use crate::grid::Grid;
 use crate::jobs::Answers;
-use crate::text::line::{self, Held};
+use crate::text::{self, cells, line};
 use fearless_simd::{Level, dispatch};
-use std::{io, iter, ops::Range};
+use std::{io, ops::Range};
 
 #[derive(Default)]
 pub struct Lines {
-    /// Whether a second board on each line is read as the answer.
+    /// Whether the other board on each line is read as the answer.
     pub answers: bool,
-    /// Whether the first lines have other text beside their boards.
+    /// Whether a table of these lines has a column for their other text.
     pub has_notes: bool,
     /// Whether every line is an answer: its last board, or else an invalid record.
     pub answers_only: bool,
 }
 
 impl Lines {
+    pub fn of_answers() -> Lines {
+        Lines { answers_only: true, ..Lines::default() }
+    }
+
     /// Reads the layout from `text`, which starts with the first record.
-    pub fn sniff(text: &[u8], needs: &Needs) -> io::Result<Lines> {
-        let sample =
-            lines(text).take(SAMPLE_ROWS).map(|line| &text[line]).filter(|line| !line::is_comment(line));
-        let (mut has_notes, mut second_board) = (false, false);
-        for (line, found) in sample.filter_map(|line| Some((line, line::find(line)?))) {
-            let (before, after) =
-                (&line[..found.span.start], &line[found.span.end + usize::from(found.ends_file)..]);
-            has_notes |= [before, after].iter().any(|text| !line::trim_separators(text).is_empty());
-            let Some(second) = line::find(after) else { continue };
-            second_board = true;
-            if needs.answers == Answers::Required && line::find(&after[second.span.end..]).is_some() {
+    pub fn new(text: &[u8], needs: &Needs) -> io::Result<Lines> {
+        let records = || lines(text).map(|line| &text[line]).filter(|line| !line::is_comment(line));
+        let counts = || records().take(SAMPLE_ROWS).map(|line| line::boards(line).count());
+        let has_notes = || records().any(|line| !Lines::note(line).is_empty());
+        let answers = match needs.answers {
+            Answers::Unused => false,
+            Answers::Optional | Answers::Welcome => counts().any(|count| count > 1),
+            Answers::Required if counts().any(|count| count > 2) => {
                 return Err(io::Error::other(
                     "several boards on a line could be the answer; part them with commas, and use --answer-column",
                 ));
             }
-        }
-        if needs.answers == Answers::Required && !has_notes {
-            return Err(io::Error::other("there are no answers beside the puzzles; give a second file"));
-        }
-        let answers =
-            needs.answers == Answers::Required || (needs.answers != Answers::Unused && second_board);
+            Answers::Required => has_notes(),
+        };
+        let has_notes = needs.passes_columns && (needs.options.notes || has_notes());
         Ok(Lines { answers, has_notes, answers_only: false })
+    }
+
+    /// A line's text other than its puzzle.
+    pub fn note(line: &[u8]) -> Vec<u8> {
+        let Some(found) = (line.len() != 81).then(|| line::puzzle(line)).flatten() else { return Vec::new() };
+        let after = if found.ends_file { &[] } else { &line[found.span.end..] };
+        [&line[..found.span.start], after].map(line::trim_separators).join(&b' ').trim_ascii().to_vec()
     }
 
     pub fn parse(&self, text: &[u8]) -> Parsed {
@@ -76,31 +79,18 @@ impl Lines {
         if line::is_end(line) {
             return Some(place.end - line::trim_start(line).len());
         }
-        if self.answers_only {
-            let finds = iter::successors(line::find(line).map(|found| (0, found)), |(at, found)| {
-                line::find(&line[at + found.span.end..]).map(|next| (at + found.span.end, next))
-            });
-            let answer =
-                finds.last().map_or_else(|| Err(line::why_not(line)), |(_, found)| found.only_board());
-            parsed.push(place, answer, || Err(ParseError::NoBoard));
-            return None;
-        }
-        let Some(found) = line::find(line) else {
+        let found = if self.answers_only { line::boards(line).last() } else { line::puzzle(line) };
+        let Some(found) = found else {
             parsed.push_fault(place, line::why_not(line));
             return None;
         };
-        let z = found.ends_file.then_some(start + found.span.end);
-        match found.held {
-            Held::Run(boards @ [_, _, ..]) => {
-                for (board, at) in boards.iter().zip((start + found.span.start..).step_by(81)) {
-                    parsed.push(at..at + 81, Grid::from_bytes(board), || Err(ParseError::NoBoard));
-                }
+        let z = (found.ends_file && !self.answers_only).then_some(start + found.span.end);
+        if found.is_several() && !self.answers_only {
+            for at in (start + found.span.start..start + found.span.end).step_by(81) {
+                parsed.push(at..at + 81, text::board(&text[at..at + 81]), || Err(ParseError::NoBoard));
             }
-            _ => {
-                let rest = &line[found.span.end..];
-                let answer = || line::find(rest).ok_or(ParseError::NoBoard)?.only_board();
-                parsed.push(start..z.unwrap_or(place.end), found.only_board(), answer);
-            }
+        } else {
+            parsed.push(start..z.unwrap_or(place.end), found.board.clone(), || line::answer(line, &found));
         }
         z
     }
@@ -115,7 +105,7 @@ fn clean_lines(text: &[u8], mut at: usize, parsed: &mut Parsed) -> usize {
             [b'\r', b'\n', ..] => 83,
             _ => break,
         };
-        let Some(grid) = Grid::from_ascii(cells) else { break };
+        let Some(grid) = cells::unbroken(cells) else { break };
         parsed.push(at..at + 81, Ok(grid), || Err(ParseError::NoBoard));
         parsed.lines += 1;
         at += length;

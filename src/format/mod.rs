@@ -2,14 +2,13 @@
 
 #[cfg(feature = "parquet")]
 mod arrow;
-mod columns;
+pub mod choice;
 mod csv;
 mod grids;
 mod jsonl;
 mod lines;
 #[cfg(feature = "parquet")]
 mod parquet;
-mod sniff;
 
 #[cfg(all(feature = "parquet", feature = "cli"))]
 pub use self::parquet::is_guarding;
@@ -17,20 +16,18 @@ pub use self::parquet::is_guarding;
 pub use self::parquet::{Batches, Parquet};
 #[cfg(feature = "parquet")]
 pub use arrow::{boards_from_arrow, boards_to_arrow};
-use columns::SAMPLE_ROWS;
+use choice::{Roles, SAMPLE_ROWS};
 pub use csv::{Csv, Splitter};
 pub use grids::Grids;
 pub use jsonl::{Jsonl, entries as jsonl_entries};
 pub use lines::Lines;
-pub use sniff::{Sniffed, Sniffer};
 
 use crate::error::ParseError;
 use crate::grid::Grid;
 use crate::jobs::{Answers, Boards};
 use std::{fmt, iter, ops::Range};
 
-/// The longest record, in bytes.
-pub const MAX_RECORD: usize = 1 << 20;
+pub use crate::text::value::MAX_RECORD;
 
 /// A way to write boards or results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +78,8 @@ pub struct ReadOptions {
     pub column: Option<String>,
     /// A table's answer column, likewise.
     pub answer_column: Option<String>,
+    /// Whether a table made of lines has a `note` column even if the first lines have no other text.
+    pub notes: bool,
 }
 
 /// What a run needs from an input.
@@ -130,14 +129,36 @@ impl Layout {
         }
     }
 
+    /// The fields that are read, if it is a table.
+    pub fn roles(&self) -> Option<&Roles> {
+        match self {
+            Layout::Csv(csv) => Some(&csv.roles),
+            Layout::Jsonl(jsonl) => jsonl.roles.as_ref(),
+            #[cfg(feature = "parquet")]
+            Layout::Parquet(parquet) => Some(&parquet.chosen.roles),
+            _ => None,
+        }
+    }
+
+    fn roles_mut(&mut self) -> Option<&mut Roles> {
+        match self {
+            Layout::Csv(csv) => Some(&mut csv.roles),
+            Layout::Jsonl(jsonl) => jsonl.roles.as_mut(),
+            _ => None,
+        }
+    }
+
     pub fn has_answers(&self) -> bool {
         match self {
             Layout::Lines(lines) => lines.answers,
-            Layout::Csv(csv) => csv.has_answers(),
-            Layout::Jsonl(jsonl) => jsonl.has_answers(),
-            #[cfg(feature = "parquet")]
-            Layout::Parquet(parquet) => parquet.has_answers(),
-            Layout::Grids(_) | Layout::Positions => false,
+            _ => self.roles().is_some_and(|roles| roles.answer.is_some()),
+        }
+    }
+
+    fn description(&self) -> String {
+        match self {
+            Layout::Csv(csv) => format!("fields parted by {:?}", char::from(csv.delimiter)),
+            _ => self.text_format().map_or("a table", Format::name).to_owned(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::bytes::{Bytes, CHUNK};
 use super::source::Chunk;
-use crate::format::{self, Layout, MAX_RECORD, Needs, Sniffed, Sniffer, whole_lines};
+use crate::format::{self, Layout, MAX_RECORD, Needs, choice, whole_lines};
 use std::io;
 
 /// How much of an input is looked at to tell its layout.
@@ -23,7 +23,9 @@ impl Cutter {
 
     /// Recognises the layout, and moves to the first record. Gives the lines above it too.
     pub fn find_layout(&mut self, needs: &Needs) -> io::Result<(Layout, u64)> {
-        let (mut sniffer, mut skipped_lines, mut looks) = (Sniffer::new(needs), 0, 0);
+        // The start of the content that has been passed over, for the message if no board ever comes.
+        let mut titles = Vec::new();
+        let (mut skipped_lines, mut looks) = (0, 0);
         loop {
             let window = self.bytes.window();
             let settled = self.at_end || window.len() >= HEAD;
@@ -35,20 +37,24 @@ impl Cutter {
                     None if settled => window,
                     _ => &window[..whole.unwrap_or(0)],
                 };
-                let (layout, passed) = match sniffer.sniff(head, settled)? {
-                    Some(Sniffed::Found { layout, preamble }) => (Some(layout), preamble),
+                let (layout, passed) = match choice::choose(head, needs, settled)? {
+                    Some(reading) => (Some(reading.layout), reading.start),
                     _ if !settled => (None, 0),
                     _ if head.len() == window.len() && self.at_end => (None, head.len()),
                     // The second half stays, in case a header or a grid has begun in it.
                     _ => (None, whole_lines(&head[..head.len() / 2]).unwrap_or(head.len())),
                 };
-                sniffer.pass_over(&head[..passed]);
-                skipped_lines += format::lines(&head[..passed]).count() as u64;
+                for line in format::lines(&head[..passed]).map(|line| &head[line]) {
+                    skipped_lines += 1;
+                    if titles.len() < 4096 && choice::is_content(line) {
+                        titles.extend(line.iter().chain(b"\n"));
+                    }
+                }
                 self.bytes.skip(passed);
                 match layout {
                     Some(layout) => return Ok((layout, skipped_lines)),
                     None if self.at_end && self.bytes.window().is_empty() => {
-                        return Ok((sniffer.nothing_found()?, 0));
+                        return Ok((choice::without_records(&titles, needs)?, 0));
                     }
                     None if passed > 0 => continue,
                     None => {}

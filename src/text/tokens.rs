@@ -1,7 +1,7 @@
 //! Splits text into words, at the marks that people put between cells and around boards.
 
+use super::cells;
 use crate::error::ParseError;
-use crate::grid::{Grid, is_cell};
 use std::iter;
 
 /// A stretch of text with no separator in it.
@@ -16,18 +16,37 @@ impl Token<'_> {
         self.start + self.text.len()
     }
 
-    /// How many cells the token starts with.
-    pub fn leading_cells(&self) -> usize {
+    /// How many cells the token starts with, and their length in bytes.
+    pub fn leading_cells(&self) -> (usize, usize) {
         // Most tokens that matter are one clean board, which vector code confirms quickly.
-        let known = if self.text.first_chunk().and_then(Grid::from_ascii).is_some() { 81 } else { 0 };
-        known + self.text[known..].iter().take_while(|&&byte| is_cell(byte)).count()
+        let known = if self.text.first_chunk().and_then(cells::unbroken).is_some() { 81 } else { 0 };
+        let (mut count, mut at) = (known, known);
+        while at < self.text.len() {
+            let sign = usize::from(matches!(self.text[at..], [b'+', b'1'..=b'9', ..]));
+            let (found, length) = first_char(&self.text[at + sign..]);
+            if cells::of_char(found).is_none() {
+                break;
+            }
+            (count, at) = (count + 1, at + sign + length);
+        }
+        (count, at)
+    }
+
+    /// How many cells the token is, if it is nothing else.
+    pub fn size(&self) -> Option<usize> {
+        if cells::of_word(self.text).is_some() {
+            return Some(1);
+        }
+        let (count, length) = self.leading_cells();
+        (length == self.text.len()).then_some(count)
     }
 
     /// The token's first character that is not a cell, with its place in `line`.
     pub fn foreign(&self, line: &[u8]) -> Option<ParseError> {
-        let at = self.start + self.leading_cells();
+        let at = self.start + self.leading_cells().1;
         let column = || chars(&line[..at]).count() + 1;
-        (at < self.end())
+        self.size()
+            .is_none()
             .then(|| ParseError::Character { found: first_char(&line[at..]).0, column: column() })
     }
 }
@@ -82,7 +101,7 @@ pub fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
     let mut at = 0;
     iter::from_fn(move || {
         let start = at + span(&text[at..], is_separator);
-        at = start + if text[start..].first_chunk().and_then(Grid::from_ascii).is_some() { 81 } else { 0 };
+        at = start + if text[start..].first_chunk().and_then(cells::unbroken).is_some() { 81 } else { 0 };
         at += span(&text[at..], |c| !is_separator(c));
         (at > start).then(|| Token { text: &text[start..at], start })
     })

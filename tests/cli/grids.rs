@@ -63,10 +63,12 @@ fn every_style_reads_like_lines_across_chunks() {
 fn a_bad_grid_is_one_invalid_record_and_shifts_nothing() {
     let boards = &data("sample.txt")[..5];
     type Edit = fn(&mut Vec<String>);
-    let edits: [(Edit, &str); 4] = [
+    let edits: [(Edit, &str); 6] = [
+        (|rows| rows[4] = "what?\n".into(), "grid"),
+        (|rows| rows[7] += "4\n", "grid"),
         (|rows| rows[4].clear(), "a grid of 8 rows"),
         (|rows| rows[3] = "12345678\n".into(), "row 4 of the grid: 8 cells, expected 9"),
-        (|rows| rows[0] = "1234x6789\n".into(), "row 1 of the grid: 'x' is not a cell"),
+        (|rows| rows[0] = "1234o6789\n".into(), "row 1 of the grid: 'o' is not a cell"),
         (|rows| rows[8] = "1234567891\n".into(), "row 9 of the grid: 10 cells"),
     ];
     for (number, style) in STYLES.into_iter().enumerate() {
@@ -80,7 +82,7 @@ fn a_bad_grid_is_one_invalid_record_and_shifts_nothing() {
             );
         }
     }
-    assert!(run("", written(boards, STYLES[1], edits[0].0)).err.starts_with("in:12: "));
+    assert!(run("", written(boards, STYLES[1], edits[2].0)).err.starts_with("in:12: "));
 }
 
 #[test]
@@ -109,8 +111,8 @@ fn a_grid_in_a_strange_style_is_read_or_reported_but_never_skipped() {
     let each_row =
         |edit: fn(&str) -> String| plain.trim().lines().map(|row| edit(row) + "\n").collect::<String>();
     for (middle, count) in [
-        (plain.replace('.', "x"), "invalid"),
-        (each_row(|row| format!("Row 1: {row}")), "invalid"),
+        (plain.replace('.', "o"), "invalid"),
+        (each_row(|row| format!("Row 1: {row}")), "1"),
         (each_row(|row| format!("{row}  {row}")), "invalid"),
         (each_row(|row| format!("A {row}  # remark")), "1"),
         (format!("# short\n{}# whole\n{plain}", &plain[..80]), "invalid\n1"),

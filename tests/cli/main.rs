@@ -2,12 +2,15 @@
 
 #[cfg(unix)]
 mod bench;
+mod cases;
+mod choice;
 mod corpus;
 mod dataset;
 #[cfg(unix)]
 mod faults;
 mod grids;
 mod lines;
+mod mutation;
 mod passing;
 mod requests;
 mod show;

@@ -72,7 +72,10 @@ fn a_bad_row_is_invalid_in_its_place() {
         (csv(&format!("\"1,{p},{s}")), "a quote is never closed"),
         (jsonl(&format!("{{\"q\":\"{p}\"")), "not a row of JSON"),
         (jsonl("{\"other\":1}"), "no key \"q\""),
-        (jsonl(&format!("{{\"q\":[{},10]}}", cells(&p[1..], ",", "0"))), "10 is not a cell"),
+        (
+            jsonl(&format!("{{\"q\":[{},10]}}", cells(&p[1..], ",", "0"))),
+            "cell 81 is not a number from 0 to 9",
+        ),
     ] {
         let ran = run("", &text);
         assert_eq!((ran.status, ran.out), (1, format!("invalid\n{s}\ninvalid\n{s}\n")), "{text}{}", ran.err);
@@ -224,10 +227,10 @@ fn odd_rows_and_labels_are_never_misread_or_dropped() {
         (format!("0,1\n7,{p}\n"), "1"),
         (format!("puzzle\nN/A\n{p}\n"), "invalid 1"),
         (format!("{{q: 12}}\n{{\"q\":\"{p}\"}}\n"), "invalid 1"),
-        (format!("puzzle,id\n{p},1\n#N/A,2\n# a, remark\n#{p},3\n"), "1 invalid"),
+        (format!("puzzle,id\n{p},1\n#N/A,2\n# a remark\n# a, row\n#{p},3\n"), "1 invalid invalid 1"),
         (format!("id,puzzle\n#1,{p}\n#2,{}\n", &p[1..]), "1 invalid"),
-        (format!("prompt,answer\nSolve this: {p},{s}\n"), "invalid"),
-        (format!("{{\"input\":{{\"q\":\"{p}\"}},\"answer\":\"{s}\"}}\n"), "invalid"),
+        (format!("prompt,answer\nSolve this: {p},{s}\n"), ""),
+        (format!("{{\"input\":{{\"q\":\"{p}\"}},\"answer\":\"{s}\"}}\n"), ""),
         (format!("3,{spread}\n2,{spread}\n"), "1 1"),
         (format!("{spread},3\n"), "1"),
         (format!("{}\n{p}\n", p.replace('.', " ")), "invalid 1"),

@@ -85,7 +85,9 @@ fn a_reference_is_never_graded_in_place_of_a_wordy_answer() {
     ] {
         run("verify", text).assert_refused("--answer-column");
     }
-    assert_eq!(run("verify", format!("a,b\n{}.,{p}\n", &s[..80])).out, "incomplete\n");
+    let both_with_blanks = format!("a,b\n{}.,{p}\n", &s[..80]);
+    run("verify", &both_with_blanks).assert_refused("--column");
+    assert_eq!(run("verify --answer-column a", &both_with_blanks).out, "incomplete\n");
     for (answers, options, verdicts) in [
         (format!("answer\n{s}\n{s}\n"), "", "correct\ncorrect\n"),
         (format!("Sorry, I cannot\nSure, {s}\n"), "", "invalid\ncorrect\n"),

@@ -1,16 +1,18 @@
 //! CSV and TSV: a board in one field, or in 81 fields of one cell each.
 
+mod fit;
+mod header;
 mod rows;
-mod sniff;
 
-pub use rows::{Fields, Splitter};
-pub use sniff::{only_a_header, sniff};
+pub use rows::Splitter;
 
-use super::{MAX_RECORD, Parsed, whole_lines};
+use super::choice::Roles;
+use super::{Lines, MAX_RECORD, Parsed, lines, whole_lines};
 use crate::error::ParseError;
-use crate::grid::{Grid, cell_value, is_cell};
+use crate::grid::Grid;
 use crate::text::line;
-use rows::rows;
+use crate::text::value::Value;
+use rows::{Row, rows};
 use std::ops::Range;
 
 pub struct Csv {
@@ -19,13 +21,35 @@ pub struct Csv {
     pub header: Vec<u8>,
     /// A name for each column, made up if there is no header.
     pub names: Vec<Vec<u8>>,
-    puzzle: Range<usize>,
-    answer: Option<Range<usize>>,
+    /// The number of fields in a whole row.
+    width: usize,
+    /// Whether it may be only a list of boards with remarks, since it has no header and no column was named.
+    is_list: bool,
+    pub roles: Roles,
 }
 
 impl Csv {
-    pub fn has_answers(&self) -> bool {
-        self.answer.is_some()
+    /// With no header, the puzzles' column gets the name that a list of lines would give it.
+    pub fn name_puzzle_column(&mut self) {
+        if self.header.is_empty() && self.roles.puzzle.columns.len() == 1 {
+            self.names[self.roles.puzzle.columns.start] = b"puzzle".into();
+        }
+    }
+
+    fn rows(&self, text: &[u8], all: bool) -> impl Iterator<Item = Row> {
+        rows(text, self.delimiter, all, |row| self.swallows_rows(row))
+    }
+
+    /// Whether a row of several lines is really several rows, between two stray quotes.
+    fn swallows_rows(&self, row: &[u8]) -> bool {
+        let is_whole_row = |line: Range<usize>| {
+            let fields = || row[line.clone()].split(|&byte| byte == self.delimiter);
+            let field = |column| fields().nth(column).map_or(Value::Missing, Value::text);
+            line.len() >= 81 && fields().count() == self.width && self.roles.puzzle.board(field).is_ok()
+        };
+        // The first line or the last is the row's own.
+        let whole: Vec<bool> = lines(row).map(is_whole_row).collect();
+        whole[1..whole.len() - 1].contains(&true) || (whole[0] && whole[whole.len() - 1])
     }
 
     /// The length of the whole rows at the start of `text`: never a place inside quotes.
@@ -34,80 +58,72 @@ impl Csv {
         if memchr::memchr(b'"', text).is_none() {
             return Some(text.len());
         }
-        rows(text, self.delimiter, false).last().map(|row| row.next)
+        self.rows(text, false).last().map(|row| row.next)
     }
 
     pub fn parse(&self, text: &[u8]) -> Parsed {
-        let mut parsed = Parsed::new(text.len() / 100, self.has_answers());
+        let mut parsed = Parsed::new(text.len() / 100, self.roles.answer.is_some());
         let mut splitter = Splitter::new(self.delimiter);
-        for row in rows(text, self.delimiter, true) {
-            let written = &text[row.bytes.clone()];
-            let fields = splitter.split(written);
-            let puzzle = board(&fields, &self.puzzle);
-            if written.len() > MAX_RECORD {
-                parsed.push_fault(0..0, ParseError::TooLong);
-            } else if self.is_comment(written, &fields)
-                || ((puzzle.is_err() || self.puzzle.len() > 1) && line::is_empty(written))
-            {
-                // Neither is a record.
-            } else if puzzle.is_err() && line::is_end(written) {
-                parsed.end_before(&text[row.bytes.end..]);
+        for row in self.rows(text, true) {
+            if let Some(z) = self.parse_row(text, &row, &mut splitter, &mut parsed) {
+                parsed.end_before(&text[z + 1..]);
                 break;
-            } else if let Some(cause) = self.misshapen(&fields, row.unclosed) {
-                parsed.push_fault(row.bytes, ParseError::Malformed(cause.into()));
-            } else {
-                let answer = || board(&fields, self.answer.as_ref().ok_or(ParseError::NoBoard)?);
-                parsed.push(row.bytes, puzzle, answer);
             }
             parsed.lines += row.lines;
         }
         parsed
     }
 
-    /// A `#` may also start an ordinary row's first field, such as `#12` or a spreadsheet's `#N/A`.
+    /// Adds a row's record. Gives the place of the `Z` that ends the file, if the row has it.
     #[inline]
-    fn is_comment(&self, written: &[u8], fields: &Fields) -> bool {
-        let is_row = || {
-            let rest = line::trim_start(fields.get(0)).get(1..).unwrap_or_default();
-            (fields.filled_len().max(2)..=fields.len()).contains(&self.names.len())
-                && !rest.starts_with(b" ")
-                && !line::is_record(rest)
-        };
-        line::is_comment(written) && !is_row()
-    }
-
-    /// Why a row's fields cannot be trusted to be in their columns.
-    #[inline]
-    fn misshapen(&self, fields: &Fields, unclosed: bool) -> Option<String> {
-        let width = self.names.len();
-        if unclosed {
-            return Some("a quote is never closed".into());
+    fn parse_row(
+        &self,
+        text: &[u8],
+        row: &Row,
+        splitter: &mut Splitter,
+        parsed: &mut Parsed,
+    ) -> Option<usize> {
+        let (bytes, written) = (row.bytes.clone(), &text[row.bytes.clone()]);
+        if written.len() > MAX_RECORD {
+            parsed.push_fault(0..0, ParseError::TooLong);
+            return None;
         }
-        let wrong = fields.len() < self.puzzle.end || (fields.len() > width && fields.filled_len() > width);
-        wrong.then(|| format!("{} fields, expected {width}", fields.len()))
+        let fields = splitter.split(written);
+        let value = |column| Value::text(fields.get(column));
+        let is_whole =
+            fields.len() == self.width || (fields.len() > self.width && fields.filled_len() <= self.width);
+        if line::is_empty(written) || (!is_whole && line::is_comment(written)) {
+            return None;
+        }
+        let puzzle = self.roles.puzzle.board(value);
+        if puzzle.is_err() && (line::is_end(written) || self.is_line(written, is_whole)) {
+            return Lines::default().parse_line(text, bytes, parsed);
+        }
+        let misshapen =
+            || ParseError::Malformed(format!("{} fields, expected {}", fields.len(), self.width).into());
+        // A missing or extra field may have moved the solution into the puzzle's or the answer's place.
+        let may_be_ragged = self.header.is_empty() || fields.len() < self.width;
+        match (row.fault, &self.roles.answer) {
+            (Some(fault), _) => parsed.push_fault(bytes, ParseError::Malformed(fault.into())),
+            (_, Some(answer)) if is_whole => parsed.push(bytes, puzzle, || answer.board(value)),
+            _ if is_whole || (may_be_ragged && puzzle.as_ref().is_ok_and(has_blanks)) => {
+                parsed.push(bytes, puzzle, || Err(misshapen()))
+            }
+            _ => parsed.push_fault(bytes, misshapen()),
+        }
+        None
+    }
+
+    /// Whether a row of a list is laid out in a way of its own, or ends the file.
+    fn is_line(&self, written: &[u8], is_whole: bool) -> bool {
+        let is_own_way = |found: line::Found| {
+            (found.ends_file || !is_whole)
+                && (found.is_several() || found.board.as_ref().is_ok_and(has_blanks))
+        };
+        self.is_list && line::puzzle(written).is_some_and(is_own_way)
     }
 }
 
-#[inline]
-fn board(fields: &Fields, columns: &Range<usize>) -> Result<Grid, ParseError> {
-    if columns.len() == 1 {
-        return Grid::from_bytes(fields.get(columns.start));
-    }
-    let mut grid = Grid::EMPTY;
-    for (digit, column) in grid.0.iter_mut().zip(columns.clone()) {
-        let field = fields.get(column);
-        let fault = || format!("{:?} in column {} is not a cell", String::from_utf8_lossy(field), column + 1);
-        *digit = cell(field).ok_or_else(|| ParseError::Malformed(fault().into()))?;
-    }
-    Ok(grid)
-}
-
-/// A field that holds one cell. Where blanks are missing values, pandas writes the rest as `5.0`.
-#[inline]
-fn cell(field: &[u8]) -> Option<u8> {
-    match field.trim_ascii() {
-        [] => Some(0),
-        [byte] | [byte, b'.', b'0'] if is_cell(*byte) => Some(cell_value(*byte)),
-        _ => None,
-    }
+fn has_blanks(board: &Grid) -> bool {
+    board.clues() < 81
 }

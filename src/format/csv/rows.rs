@@ -10,15 +10,28 @@ pub struct Row {
     pub bytes: Range<usize>,
     pub next: usize,
     pub lines: u32,
-    /// A quote is never closed. The row then ends with its line, so that it cannot swallow others.
-    pub unclosed: bool,
+    /// What is wrong with its quotes. The row then ends with its line, so that it cannot swallow others.
+    pub fault: Option<&'static str>,
 }
 
+const UNCLOSED: &str = "a quote is never closed";
+const SWALLOWS: &str = "a stray quote would take in the rows below it";
+
 /// The rows of some whole lines. Unless the text is `all` there is, an open quote ends the series.
-pub fn rows(text: &[u8], delimiter: u8, all: bool) -> impl Iterator<Item = Row> {
+/// `swallows` tells whether a row of several lines is really several rows.
+pub fn rows(
+    text: &[u8],
+    delimiter: u8,
+    all: bool,
+    swallows: impl Fn(&[u8]) -> bool,
+) -> impl Iterator<Item = Row> {
     let mut start = 0;
     iter::from_fn(move || {
-        let row = (start < text.len()).then(|| row_at(text, start, delimiter, all))??;
+        let mut row = (start < text.len()).then(|| row_at(text, start, delimiter, all))??;
+        if row.lines > 1 && swallows(&text[row.bytes.clone()]) {
+            let (bytes, next) = line_at(text, start);
+            row = Row { bytes, next, lines: 1, fault: Some(SWALLOWS) };
+        }
         start = row.next;
         Some(row)
     })
@@ -29,22 +42,22 @@ fn row_at(text: &[u8], start: usize, delimiter: u8, all: bool) -> Option<Row> {
     let (mut at, mut count) = (start, 1);
     loop {
         at = memchr3(b'\n', b'\r', b'"', &text[at..]).map_or(text.len(), |length| at + length);
-        let ending = |unclosed| {
+        let ending = |fault| {
             let (rest, next) = line_at(text, at);
-            Some(Row { bytes: start..rest.end, next, lines: count, unclosed })
+            Some(Row { bytes: start..rest.end, next, lines: count, fault })
         };
         if text.get(at) != Some(&b'"') {
-            return ending(false);
+            return ending(None);
         }
         if at == start || text[at - 1] == delimiter {
             let Some(close) = closing_quote(text, at + 1) else {
-                return if all || text.len() - start > MAX_RECORD { ending(true) } else { None };
+                return if all || text.len() - start > MAX_RECORD { ending(Some(UNCLOSED)) } else { None };
             };
             if memchr2(b'\n', b'\r', &text[at..close]).is_some() {
                 let ends_field =
                     text.get(close + 1).is_none_or(|next| [delimiter, b'\n', b'\r'].contains(next));
                 if !ends_field || close - start > MAX_RECORD {
-                    return ending(true);
+                    return ending(Some(UNCLOSED));
                 }
                 count += lines(&text[at..=close]).count() as u32 - 1;
             }
@@ -151,6 +164,52 @@ impl Splitter {
                 csv_core::ReadFieldResult::InputEmpty => {}
                 _ => return,
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use csv::{QuoteStyle, ReaderBuilder, Terminator, WriterBuilder};
+
+    #[test]
+    fn rows_and_fields_are_those_of_the_csv_crate_wherever_the_text_is_cut() {
+        let mut rng = fastrand::Rng::with_seed(21);
+        for _ in 0..300 {
+            let delimiter = b",;\t"[rng.usize(..3)];
+            let mut writer = WriterBuilder::new()
+                .delimiter(delimiter)
+                .flexible(true)
+                .quote_style([QuoteStyle::Always, QuoteStyle::Necessary][rng.usize(..2)])
+                .terminator([Terminator::CRLF, Terminator::Any(b'\n')][rng.usize(..2)])
+                .from_writer(Vec::new());
+            for _ in 0..8 {
+                let pieces = ["a", "\"", ",", ";", "\t", "\n", "\r\n", " ", "é", "#"];
+                let field =
+                    |rng: &mut fastrand::Rng| (0..rng.usize(..5)).map(|_| pieces[rng.usize(..10)]).collect();
+                let fields: Vec<String> = (0..rng.usize(1..5)).map(|_| field(&mut rng)).collect();
+                writer.write_record(fields).unwrap();
+            }
+            let text = writer.into_inner().unwrap();
+            let reader = ReaderBuilder::new()
+                .delimiter(delimiter)
+                .has_headers(false)
+                .flexible(true)
+                .from_reader(&text[..]);
+            let expected: Vec<Vec<Vec<u8>>> =
+                reader.into_byte_records().map(|row| row.unwrap().iter().map(Vec::from).collect()).collect();
+
+            let head = &text[..crate::format::whole_lines(&text[..rng.usize(..text.len())]).unwrap_or(0)];
+            let cut = rows(head, delimiter, false, |_| false).last().map_or(0, |row| row.next);
+            let (mut splitter, mut found) = (Splitter::new(delimiter), Vec::new());
+            for piece in [&text[..cut], &text[cut..]] {
+                for row in rows(piece, delimiter, true, |_| false) {
+                    assert_eq!(row.fault, None);
+                    found.push(splitter.split(&piece[row.bytes]).iter().map(Vec::from).collect::<Vec<_>>());
+                }
+            }
+            assert_eq!(found, expected, "{}", String::from_utf8_lossy(&text));
         }
     }
 }
