@@ -14,10 +14,11 @@ jobs:
       - uses: actions/checkout@v5
         with:
           path: candidate
-      - uses: actions/checkout@v5
-        with:
-          path: baseline
-          ref: ${{ github.event.pull_request.base.sha }}
+          fetch-depth: 2
+      # The candidate is the pull request merged into its base branch. That merge's first parent differs from it
+      # by the pull request alone, however far the branch has moved since the request was opened.
+      - name: Check out the baseline
+        run: git -C candidate worktree add --detach ../baseline HEAD^1
       - name: Build the candidate
         run: cargo build --release --locked --manifest-path candidate/Cargo.toml
       - name: Build the baseline

@@ -1,7 +1,8 @@
 //! What must be cleared up if the command is interrupted.
 
+use std::io;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[derive(Clone, PartialEq)]
 pub enum Litter {
@@ -11,25 +12,77 @@ pub enum Litter {
     Process(u32),
 }
 
-static LITTER: Mutex<Vec<Litter>> = Mutex::new(Vec::new());
+struct Watch {
+    listening: bool,
+    litter: Vec<Litter>,
+}
+
+fn lock() -> MutexGuard<'static, Watch> {
+    static WATCH: Mutex<Watch> = Mutex::new(Watch { listening: false, litter: Vec::new() });
+    WATCH.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// While this lives, an interrupt clears up its litter.
 pub struct Watched(Litter);
 
-impl Litter {
-    pub fn watch(self) -> Watched {
-        LITTER.lock().unwrap_or_else(PoisonError::into_inner).push(self.clone());
-        // This fails if the handler is already set, or if the signals are ignored, as under nohup.
-        let _ = ctrlc::try_set_handler(|| {
-            let litter = LITTER.lock().unwrap_or_else(PoisonError::into_inner);
-            litter.iter().rev().for_each(Litter::clear);
-            std::process::exit(130);
-        });
-        Watched(self)
+/// Makes something and watches its litter. An interrupt that comes in between waits for both.
+pub fn watch<T>(
+    make: impl FnOnce() -> io::Result<T>,
+    litter: impl FnOnce(&T) -> Litter,
+) -> io::Result<(T, Watched)> {
+    let mut watch = lock();
+    if !watch.listening {
+        listen()?;
+        watch.listening = true;
     }
+    let made = make()?;
+    let litter = litter(&made);
+    watch.litter.push(litter.clone());
+    Ok((made, Watched(litter)))
+}
 
+/// Keeps the lock through `end`, so that no more litter is made, and no killed solver is blamed for it.
+fn clear_all_and(end: impl FnOnce()) {
+    let watch = lock();
+    watch.litter.iter().rev().for_each(Litter::clear);
+    end();
+}
+
+/// A signal that is ignored, as SIGHUP is under nohup, stays so. Each of the others still ends the process.
+#[cfg(unix)]
+fn listen() -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    use signal_hook::{iterator::Signals, low_level::emulate_default_handler};
+
+    let heeded = [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal));
+    let mut signals = Signals::new(heeded)?;
+    let wait = move || {
+        for signal in &mut signals {
+            clear_all_and(|| drop(emulate_default_handler(signal)));
+        }
+    };
+    std::thread::Builder::new().spawn(wait).map(drop)
+}
+
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "only the C library tells how a signal is handled")]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(not(unix))]
+fn listen() -> io::Result<()> {
+    ctrlc::set_handler(|| clear_all_and(|| std::process::exit(130))).map_err(io::Error::other)
+}
+
+impl Litter {
     /// Does what it can: the litter may be gone already.
-    pub fn clear(&self) {
+    fn clear(&self) {
         match self {
             Litter::Path(path) if path.is_dir() => drop(std::fs::remove_dir_all(path)),
             Litter::Path(path) => drop(std::fs::remove_file(path)),
@@ -44,8 +97,15 @@ impl Litter {
     }
 }
 
+impl Watched {
+    /// Clears up now, as an interrupt would.
+    pub fn clear(&self) {
+        self.0.clear();
+    }
+}
+
 impl Drop for Watched {
     fn drop(&mut self) {
-        LITTER.lock().unwrap_or_else(PoisonError::into_inner).retain(|litter| *litter != self.0);
+        lock().litter.retain(|litter| *litter != self.0);
     }
 }

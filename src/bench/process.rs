@@ -2,7 +2,7 @@
 
 use super::check::Key;
 use crate::Grid;
-use crate::interrupt::{Litter, Watched};
+use crate::interrupt::{self, Litter, Watched};
 use anyhow::Result;
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -67,8 +67,8 @@ pub struct Workload {
 impl Workload {
     /// The puzzles are in `file` already or, without one, are written as lines.
     pub fn new(key: Key, file: Option<&Path>) -> Result<Workload> {
-        let folder = tempfile::Builder::new().prefix("ninefold-").tempdir()?;
-        let _watched = Litter::Path(folder.path().into()).watch();
+        let create = || tempfile::Builder::new().prefix("ninefold-").tempdir();
+        let (folder, _watched) = interrupt::watch(create, |folder| Litter::Path(folder.path().into()))?;
         // An absolute path cannot be taken for an option.
         let path = file.map_or_else(|| Ok(folder.path().join("puzzles.txt")), std::path::absolute)?;
         if file.is_none() {
@@ -131,9 +131,7 @@ impl Workload {
 /// Gives `None` if the command had to be stopped.
 fn timed(command: &mut Command, timeout: Duration) -> io::Result<Option<(ExitStatus, Duration)>> {
     let started = Instant::now();
-    let mut child = command.spawn()?;
-    let group = Litter::Process(child.id());
-    let _watched = group.clone().watch();
+    let (mut child, group) = interrupt::watch(|| command.spawn(), |child| Litter::Process(child.id()))?;
     let ended = child.wait_timeout(timeout)?.map(|status| (status, started.elapsed()));
     if ended.is_none() {
         group.clear();

@@ -33,7 +33,7 @@ impl Set {
         isomorphs
     }
 
-    pub fn read(path: &Path) -> Result<Set> {
+    pub fn read(path: &Path, name: String) -> Result<Set> {
         let collected = Arc::new(Turnstile::new(Vec::new()));
         let input = if path == "-" { Input::stdin() } else { Input::path(path) };
         let summary = Pipeline::default().run(Collect(collected.clone()), vec![input], io::sink(), |_| {})?;
@@ -41,7 +41,6 @@ impl Set {
             bail!("{problem}");
         }
         ensure!(summary.boards > 0, "{}: there are no boards to time", path.display());
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Set { name, boards: collected.peek(std::mem::take), solutions: None })
     }
 }

@@ -4,7 +4,7 @@ use super::{Verdict, note};
 use crate::bench::measure::Plan;
 use crate::bench::process::Program;
 use crate::bench::report::{self, Counters, Report, SetReport};
-use crate::bench::{chart, render, suite};
+use crate::bench::{chart, names, render, suite};
 use crate::{InstructionSet, Solver};
 use anyhow::{Result, ensure};
 use clap::value_parser;
@@ -97,7 +97,13 @@ impl Reports {
         if !wanted.iter().any(|(path, _)| path.is_some_and(|path| path == "-")) {
             wanted.insert(0, (None, render::terminal));
         }
-        wanted.into_iter().map(|(path, render)| Ok((Destination::open(path, inputs)?, render))).collect()
+        let mut outputs: Vec<(Destination, Render)> = Vec::new();
+        for (path, render) in wanted {
+            let output = Destination::for_report(path, inputs)?;
+            outputs.iter().try_for_each(|(earlier, _)| output.ensure_apart_from(earlier))?;
+            outputs.push((output, render));
+        }
+        Ok(outputs)
     }
 }
 
@@ -106,7 +112,7 @@ pub fn sets(files: &[PathBuf]) -> Result<Vec<suite::Set>> {
     if files.is_empty() {
         Ok(suite::built_in())
     } else {
-        files.iter().map(|file| suite::Set::read(file)).collect()
+        files.iter().zip(names::of_files(files)).map(|(file, name)| suite::Set::read(file, name)).collect()
     }
 }
 
@@ -157,7 +163,9 @@ impl Args {
             vec![self.machine.threads.unwrap_or(NonZeroUsize::MIN)]
         };
         let mut programs = self.against.clone();
-        programs.iter_mut().zip(&self.name).for_each(|(program, name)| program.name.clone_from(name));
+        let commands = self.against[self.name.len()..].iter().map(|program| &program.name);
+        let names = names::numbered(self.name.iter().chain(commands).cloned().collect());
+        programs.iter_mut().zip(names).for_each(|(program, name)| program.name = name);
         if !programs.is_empty() {
             programs.insert(
                 0,

@@ -4,7 +4,7 @@ use super::replacement::Replacement;
 use crate::Format;
 use crate::pipeline::widen_pipe;
 use anstream::{AutoStream, ColorChoice};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use flate2::write::GzEncoder;
 use same_file::Handle;
 use std::fs::{self, File};
@@ -22,32 +22,94 @@ impl Finish for File {}
 impl Finish for io::Stdout {}
 impl Finish for AutoStream<io::Stdout> {}
 
-impl Finish for GzEncoder<File> {
+impl Finish for Replacement {
     fn finish(self: Box<Self>) -> io::Result<()> {
-        GzEncoder::finish(*self).map(drop)
+        self.commit()
     }
 }
 
-impl Finish for zstd::Encoder<'static, File> {
+impl Finish for GzEncoder<Box<dyn Finish>> {
     fn finish(self: Box<Self>) -> io::Result<()> {
-        zstd::Encoder::finish(*self).map(drop)
+        GzEncoder::finish(*self)?.finish()
     }
+}
+
+impl Finish for zstd::Encoder<'static, Box<dyn Finish>> {
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        zstd::Encoder::finish(*self)?.finish()
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Compression {
+    Gzip,
+    Zstd,
+}
+
+impl Compression {
+    fn of(path: &Path) -> Option<Compression> {
+        match extension(path).as_str() {
+            "gz" => Some(Compression::Gzip),
+            "zst" | "zstd" => Some(Compression::Zstd),
+            _ => None,
+        }
+    }
+
+    /// Solving outruns compression, so the quickest useful levels are used.
+    fn around(self, writer: Box<dyn Finish>) -> io::Result<Box<dyn Finish>> {
+        Ok(match self {
+            Compression::Gzip => Box::new(GzEncoder::new(writer, flate2::Compression::new(2))),
+            Compression::Zstd => {
+                let mut encoder = zstd::Encoder::new(writer, 1)?;
+                encoder.include_checksum(true)?;
+                Box::new(encoder)
+            }
+        })
+    }
+}
+
+/// The format that a file's name asks for, under any compression.
+fn format_of(path: &Path) -> Result<Option<Format>> {
+    let inner = if Compression::of(path).is_some() { &path.with_extension("") } else { path };
+    Ok(match extension(inner).as_str() {
+        "csv" => Some(Format::Csv),
+        "tsv" => Some(Format::Tsv),
+        "jsonl" | "ndjson" | "json" => Some(Format::Jsonl),
+        "parquet" | "pq" => Some(Format::Parquet),
+        other @ ("pdf" | "xlsx" | "svg" | "arrow" | "npy" | "npz" | "zip" | "tar" | "xz" | "bz2") => bail!(
+            "{}: ninefold does not write .{other} files; use .txt, .csv, .tsv, .jsonl or .parquet, \
+             and .gz or .zst to compress",
+            path.display()
+        ),
+        _ => None,
+    })
 }
 
 pub struct Destination {
     writer: Box<dyn Finish>,
     /// The format that the file's name asks for.
     format: Option<Format>,
+    compressed: bool,
     terminal: bool,
     colour: bool,
     /// What messages call it.
     name: String,
-    replacement: Option<Replacement>,
+    /// The file that it will replace.
+    target: Option<PathBuf>,
 }
 
 impl Destination {
-    /// Opens `path`, or standard output. Refuses one that is among the `inputs`.
+    /// Opens `path`, or standard output, for records. Refuses one that is among the `inputs`, or whose
+    /// name promises what is not written.
     pub fn open(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Destination> {
+        let format = path.map_or(Ok(None), format_of)?;
+        let destination = Destination { format, ..Destination::for_report(path, inputs)? };
+        destination.admit(format)?;
+        Ok(destination)
+    }
+
+    /// The same for a report, which has its own format whatever the file is called.
+    pub fn for_report(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Destination> {
         let path = path.filter(|path| path.as_os_str() != "-");
         let name = path.map_or("standard output".to_owned(), |path| path.display().to_string());
         if let Some(output) = regular_file(path, Handle::stdout) {
@@ -59,25 +121,34 @@ impl Destination {
             }
         }
         let Some(path) = path else { return Ok(Destination::stdout(name)) };
-        let (file, replacement) = open_file(path).map_err(|error| named(&name, error))?;
-        // Solving outruns compression, so the quickest useful levels are used.
-        let (writer, stem): (Box<dyn Finish>, _) = match extension(path).as_str() {
-            "gz" => (Box::new(GzEncoder::new(file, flate2::Compression::new(2))), path.with_extension("")),
-            "zst" | "zstd" => {
-                let mut encoder = zstd::Encoder::new(file, 1)?;
-                encoder.include_checksum(true)?;
-                (Box::new(encoder), path.with_extension(""))
-            }
-            _ => (Box::new(file), path.to_owned()),
+        Ok(Destination::file(path, name.clone()).map_err(|error| named(&name, error))?)
+    }
+
+    fn new(writer: Box<dyn Finish>, name: String) -> Destination {
+        Destination {
+            writer,
+            format: None,
+            compressed: false,
+            terminal: false,
+            colour: false,
+            name,
+            target: None,
+        }
+    }
+
+    fn file(path: &Path, name: String) -> io::Result<Destination> {
+        let mut destination = if is_stream(path) {
+            Destination::new(Box::new(File::options().append(true).open(path)?), name)
+        } else {
+            let replacement = Replacement::new(path)?;
+            let target = Some(replacement.target().to_owned());
+            Destination { target, ..Destination::new(Box::new(replacement), name) }
         };
-        let format = match extension(&stem).as_str() {
-            "csv" => Some(Format::Csv),
-            "tsv" => Some(Format::Tsv),
-            "jsonl" | "ndjson" | "json" => Some(Format::Jsonl),
-            "parquet" | "pq" => Some(Format::Parquet),
-            _ => None,
-        };
-        Ok(Destination { writer, format, terminal: false, colour: false, name, replacement })
+        if let Some(compression) = Compression::of(path) {
+            destination.writer = compression.around(destination.writer)?;
+            destination.compressed = true;
+        }
+        Ok(destination)
     }
 
     fn stdout(name: String) -> Destination {
@@ -87,7 +158,27 @@ impl Destination {
         let terminal = io::stdout().is_terminal();
         let writer: Box<dyn Finish> =
             if colour && terminal { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
-        Destination { writer, format: None, terminal, colour, name, replacement: None }
+        Destination { terminal, colour, ..Destination::new(writer, name) }
+    }
+
+    /// Refuses a format that no reader would expect under this file's compression.
+    pub fn admit(&self, format: Option<Format>) -> Result<()> {
+        ensure!(
+            !(self.compressed && format == Some(Format::Parquet)),
+            "{}: Parquet compresses itself; leave out the .gz or .zst",
+            self.name
+        );
+        Ok(())
+    }
+
+    /// Refuses two outputs of which one would replace the other.
+    pub fn ensure_apart_from(&self, other: &Destination) -> Result<()> {
+        ensure!(
+            self.target.is_none() || self.target != other.target,
+            "{}: two outputs cannot go to one file",
+            self.name
+        );
+        Ok(())
     }
 
     pub fn format(&self) -> Option<Format> {
@@ -104,8 +195,7 @@ impl Destination {
 
     /// Puts a complete file in its place. Without this, the old one stays.
     pub fn commit(self) -> Result<()> {
-        let done = self.writer.finish().and_then(|()| self.replacement.map_or(Ok(()), Replacement::commit));
-        Ok(done.map_err(|error| named(&self.name, error))?)
+        Ok(self.writer.finish().map_err(|error| named(&self.name, error))?)
     }
 }
 
@@ -138,12 +228,9 @@ fn regular_file(path: Option<&Path>, standard: fn() -> io::Result<Handle>) -> Op
     }
 }
 
-fn open_file(path: &Path) -> io::Result<(File, Option<Replacement>)> {
+/// Whether a path is written directly, and not replaced.
+fn is_stream(path: &Path) -> bool {
     // A name for an open descriptor may lead to a regular file that its owner is appending to.
     let descriptor = path.starts_with("/dev/fd") || path == "/dev/stdout" || path == "/dev/stderr";
-    if descriptor || fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-        return Ok((File::options().append(true).open(path)?, None));
-    }
-    let replacement = Replacement::new(path)?;
-    Ok((replacement.file().try_clone()?, Some(replacement)))
+    descriptor || fs::metadata(path).is_ok_and(|found| !found.is_file())
 }

@@ -1,9 +1,10 @@
-use super::{Verdict, bench, options};
+use super::{Verdict, bench, note, options};
 use crate::Solver;
 use crate::bench::check::Key;
 use crate::bench::gate::{Estimate, RISK, Ratios, compare_counters};
 use crate::bench::process::{Program, Workload};
-use crate::bench::{render, suite};
+use crate::bench::rivals::{CandidateFailed, Rivals};
+use crate::bench::{render, sizing, suite};
 use crate::random::{Purpose, Random};
 use anyhow::{Result, anyhow, bail, ensure};
 use std::io::{self, Write};
@@ -22,7 +23,7 @@ Examples:
 Exit status: 0 no proven slowdown; 1 a slowdown, or a candidate that is wrong, crashes or hangs;
 2 a failing baseline, too few pairs to judge, or a report that does not match.")]
 pub struct Args {
-    /// The boards to solve [default: the built-in suite]; with --report, the files that it was made from
+    /// The boards to solve [default: as many of the built-in suite as suit the slower command]; with --report, the files that it was made from
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The solver to compare with; {} is the puzzles' file
@@ -48,8 +49,21 @@ pub struct Args {
     strict: bool,
 }
 
-/// The isomorphs of the first three built-in sets in the default workload: a like time for each.
+/// The most isomorphs of the first three built-in sets in the default workload: a like time for each.
 const MIX: [usize; 3] = [200_000, 100_000, 10_000];
+/// The default workload is sized so that about this many pairs fit the budget, start-up aside.
+const PAIRS: u32 = 50;
+/// How often the pairs so far are reported.
+const PROGRESS_STEP: Duration = Duration::from_secs(3);
+
+/// So many boards of the built-in sets, in the proportions of `MIX`.
+fn mixed(sets: &[suite::Set], boards: usize) -> Result<Workload> {
+    let whole: usize = MIX.iter().sum();
+    let [_, minimal, hard] = MIX.map(|part| (part as u64 * boards as u64 / whole as u64) as usize);
+    let counts = [boards - minimal - hard, minimal, hard];
+    let puzzles = sets.iter().zip(counts).flat_map(|(set, count)| set.isomorphs(count, 0));
+    Workload::new(Key::new(puzzles.collect(), Some(1))?, None)
+}
 
 /// A closed pipe must not turn a failure into a pass, so the verdict does not depend on this.
 fn say(text: impl std::fmt::Display) {
@@ -89,43 +103,59 @@ impl Args {
         )
     }
 
-    fn workload(&self) -> Result<Workload> {
+    fn workload(&self, rivals: &Rivals) -> Result<Workload> {
         ensure!(self.files.len() <= 1, "--baseline takes one file");
-        let Some(file) = self.files.first() else {
-            let mix =
-                suite::built_in().into_iter().zip(MIX).flat_map(|(set, boards)| set.isomorphs(boards, 0));
-            return Workload::new(Key::new(mix.collect(), Some(1))?, None);
-        };
+        let Some(file) = self.files.first() else { return self.sized_workload(rivals) };
+        let boards = bench::sets(&self.files)?.remove(0).boards;
         // What can be read only once is saved as lines.
-        Workload::new(
-            Key::new(suite::Set::read(file)?.boards, None)?,
-            Some(file.as_path()).filter(|file| file.is_file()),
-        )
+        Workload::new(Key::new(boards, None)?, Some(file.as_path()).filter(|file| file.is_file()))
+    }
+
+    fn sized_workload(&self, rivals: &Rivals) -> Result<Workload> {
+        note("sizing the set to the slower command...");
+        let sets = suite::built_in();
+        let target = (self.budget / (2 * PAIRS)).min(rivals.timeout / 4).as_secs_f64();
+        let size = sizing::fit(target, MIX.iter().sum(), |boards| rivals.check(&mixed(&sets, boards)?))?;
+        if size.start_up > target / 4.0 {
+            note(format_args!(
+                "start-up takes {:.2} s of each run, and can hide slower solving; raise --budget for a larger set",
+                size.start_up
+            ));
+        }
+        mixed(&sets, size.boards)
+    }
+
+    /// Times pairs until they decide whether the ratio is above `limit`, or the budget is spent.
+    fn time_pairs(&self, rivals: &Rivals, limit: f64) -> Result<Ratios> {
+        let workload = self.workload(rivals)?;
+        let boards = workload.key.puzzles.len();
+        note(format_args!("checking {boards} boards, then timing pairs for up to {:?}...", self.budget));
+        rivals.check(&workload)?;
+        let mut ratios = Ratios::default();
+        let mut order = Random::new(Purpose::Shuffle, options::fresh_seed(), 0);
+        let decided = |found: Estimate| found.low > limit || found.high <= limit;
+        let started = Instant::now();
+        let mut reported = started;
+        while started.elapsed() < self.budget && !ratios.estimate().is_some_and(decided) {
+            ratios.push(rivals.ratio(&workload, order.below(2) == 0)?);
+            if reported.elapsed() >= PROGRESS_STEP {
+                reported = Instant::now();
+                let interval =
+                    ratios.estimate().map(|found| format!(": {:.3} to {:.3}", found.low, found.high));
+                let seconds = started.elapsed().as_secs();
+                note(format_args!("pair {} at {seconds} s{}", ratios.len(), interval.unwrap_or_default()));
+            }
+        }
+        Ok(ratios)
     }
 
     fn race(&self, baseline: &Program, candidate: &Program) -> Result<Verdict> {
-        let (workload, limit) = (self.workload()?, 1.0 + self.max_slowdown.unwrap_or(0.05));
+        let limit = 1.0 + self.max_slowdown.unwrap_or(0.05);
         let timeout = self.timeout.unwrap_or(self.budget.max(Duration::from_secs(10)));
-        let broken = |failure| anyhow!("the baseline failed: {failure}");
-        let failed = |failure| conclude(true, format_args!("the candidate failed: {failure}"));
-        workload.check(baseline, timeout).map_err(broken)?;
-        if let Err(failure) = workload.check(candidate, timeout) {
-            return failed(failure);
-        }
-
-        let (mut ratios, mut order) =
-            (Ratios::default(), Random::new(Purpose::Shuffle, options::fresh_seed(), 0));
-        let decided = |found: Estimate| found.low > limit || found.high <= limit;
-        let started = Instant::now();
-        while started.elapsed() < self.budget && !ratios.estimate().is_some_and(decided) {
-            let early = (order.below(2) == 0).then(|| workload.time(candidate, timeout));
-            let old = workload.time(baseline, timeout).map_err(broken)?;
-            match early.unwrap_or_else(|| workload.time(candidate, timeout)) {
-                Ok(new) => ratios.push(new.as_secs_f64() / old.as_secs_f64()),
-                Err(failure) => return failed(failure),
-            }
-        }
-
+        let ratios = match self.time_pairs(&Rivals { baseline, candidate, timeout }, limit) {
+            Err(failure) if failure.is::<CandidateFailed>() => return conclude(true, failure),
+            timed => timed?,
+        };
         let (pairs, fewest) = (ratios.len(), Ratios::FEWEST);
         let Some(Estimate { median, low, high }) = ratios.estimate() else {
             bail!(

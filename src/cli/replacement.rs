@@ -1,14 +1,18 @@
 //! A file that takes another's place in one step, or leaves no trace.
 
-use crate::interrupt::{Litter, Watched};
+mod access;
+mod synced;
+
+use crate::interrupt::{self, Litter, Watched};
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use synced::Synced;
 use tempfile::{Builder, TempPath};
 
 pub struct Replacement {
     target: PathBuf,
-    file: File,
+    file: Synced,
     /// The draft's name. On Linux it has none until the end, so that not even a kill leaves litter.
     draft: Option<(TempPath, Watched)>,
 }
@@ -19,39 +23,50 @@ impl Replacement {
         let (file, draft) = match unnamed::create(folder(&target)) {
             Some(file) => (file, None),
             None => {
-                let (file, draft) =
-                    drafts().make_in(folder(&target), |path| File::create_new(path))?.into_parts();
-                let watched = Litter::Path(draft.to_path_buf()).watch();
+                let create = || drafts().make_in(folder(&target), |path| File::create_new(path));
+                let (draft, watched) = interrupt::watch(create, |draft| Litter::Path(draft.path().into()))?;
+                let (file, draft) = draft.into_parts();
                 (file, Some((draft, watched)))
             }
         };
-        if let Ok(old) = fs::metadata(&target) {
-            // A file that could not be overwritten is not replaced either.
-            File::options().write(true).open(&target)?;
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                // Only root may give a file away; for anyone else it becomes their own.
-                let _ = fchown(&file, Some(old.uid()), Some(old.gid()));
-            }
-            file.set_permissions(old.permissions())?;
+        // A file that could not be overwritten is not replaced either.
+        match File::options().write(true).open(&target) {
+            Ok(old) => access::copy(&old, &file)?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => return Err(error),
         }
-        Ok(Replacement { target, file, draft })
+        Ok(Replacement { target, file: Synced::new(file), draft })
     }
 
-    pub fn file(&self) -> &File {
-        &self.file
+    /// The file that will be replaced, by a path that has no links in it.
+    pub fn target(&self) -> &Path {
+        &self.target
     }
 
+    /// Syncs before it renames, so that even a power cut leaves the old file or the whole new one.
     pub fn commit(self) -> io::Result<()> {
+        let file = self.file.finish()?;
         let draft = match self.draft {
             Some((draft, _)) => draft,
-            None => drafts()
-                .make_in(folder(&self.target), |path| unnamed::link(&self.file, path))?
-                .into_temp_path(),
+            None => {
+                drafts().make_in(folder(&self.target), |path| unnamed::link(&file, path))?.into_temp_path()
+            }
         };
-        drop(self.file);
-        Ok(draft.persist(&self.target)?)
+        drop(file);
+        draft.persist(&self.target)?;
+        // This only hastens the new name to the disk, and not every folder can be opened for it.
+        let _ = File::open(folder(&self.target)).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+}
+
+impl Write for Replacement {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
     }
 }
 
@@ -70,7 +85,9 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
     match fs::canonicalize(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => match fs::read_link(path) {
             Ok(next) => follow_links(&folder(path).join(next)),
-            Err(_) => Ok(path.to_owned()),
+            // With a slash at its end, it would be a folder.
+            Err(_) if path.to_string_lossy().ends_with(std::path::is_separator) => Err(error),
+            Err(_) => Ok(fs::canonicalize(folder(path))?.join(path.file_name().ok_or(error)?)),
         },
         found => found,
     }

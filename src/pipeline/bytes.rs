@@ -95,10 +95,11 @@ impl Bytes {
                         Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                         result => {
                             break result.map_err(|error| match self.encoding {
-                                Some(encoding) => {
+                                // The system's own errors say nothing of the data.
+                                Some(encoding) if error.raw_os_error().is_none() => {
                                     io::Error::other(format!("damaged or truncated {encoding} data: {error}"))
                                 }
-                                None => error,
+                                _ => error,
                             })?;
                         }
                     }

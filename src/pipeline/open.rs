@@ -1,11 +1,12 @@
 //! Gets at an input's content, through any compression and text encoding.
 
+mod gzip;
+
 use super::bytes::{Bytes, CHUNK};
 use super::input::{Origin, widen_pipe};
 use super::mapped::Mapped;
 use crate::format::Format;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::MultiGzDecoder;
 use std::fs::File;
 use std::io::{self, BufReader, Seek};
 
@@ -23,6 +24,9 @@ const UNREADABLE: [(&[u8], &str); 3] = [
     (b"\xfd7zX", "an xz archive"),
     (b"BZh9", "a bzip2 archive"),
 ];
+
+/// The widest window that zstd has, as `--long=31` uses. Only a file that asks for it gets the memory.
+const ZSTD_WINDOW_LOG: u32 = if usize::BITS == 64 { 31 } else { 30 };
 
 pub fn open(origin: Origin, from: Option<Format>) -> io::Result<Content> {
     let (mut bytes, mut file) = match origin {
@@ -45,10 +49,14 @@ pub fn open(origin: Origin, from: Option<Format>) -> io::Result<Content> {
         while bytes.window().len() < 4 && bytes.grow()? {}
         let buffered = |bytes| BufReader::with_capacity(CHUNK, bytes);
         bytes = match bytes.window() {
-            [0x1f, 0x8b, ..] => bytes.decoded("gzip", |bytes| Ok(MultiGzDecoder::new(buffered(bytes))))?,
+            [0x1f, 0x8b, ..] => bytes.decoded("gzip", |bytes| Ok(gzip::Members::new(buffered(bytes))))?,
             // A frame, or a skippable one.
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-                bytes.decoded("zstd", |bytes| zstd::Decoder::with_buffer(buffered(bytes)))?
+                bytes.decoded("zstd", |bytes| {
+                    let mut decoder = zstd::Decoder::with_buffer(buffered(bytes))?;
+                    decoder.window_log_max(ZSTD_WINDOW_LOG)?;
+                    Ok(decoder)
+                })?
             }
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => bytes.decoded("UTF-16", |bytes| {
                 DecodeReaderBytesBuilder::new().strip_bom(true).build_with_buffer(bytes, vec![0; CHUNK])

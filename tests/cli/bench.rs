@@ -108,6 +108,99 @@ fn the_gate_tells_a_slowdown_from_a_broken_baseline() {
 }
 
 #[test]
+fn the_built_in_set_is_sized_to_the_slower_command() {
+    // At most 2,000 boards a second, so the whole set would take minutes for one run.
+    let slow = format!("sleep $(awk 'END {{ print NR / 2000 }}' \"$1\"); '{BINARY}' \"$1\"");
+    let folder = Folder::with(&[("slow", &slow)]);
+    let (slow, quick) = ("sh slow {}", &format!("{} {{}}", shlex::try_quote(BINARY).unwrap())[..]);
+    for (baseline, candidate, status, verdict) in
+        [(slow, quick, 0, "pass: the"), (quick, slow, 1, "fail: slower")]
+    {
+        let mut gate = folder.command("gate --budget 40");
+        gate.args(["--baseline", baseline, "--candidate", candidate]);
+        let ran = crate::feed(gate, b"");
+        assert!(ran.status == status && ran.out.contains(verdict), "{ran:?}");
+        let boards = ran.err.split_once("checking ").unwrap().1.split_once(' ').unwrap().0;
+        assert!(boards.parse::<usize>().unwrap() < 3000, "{ran:?}");
+    }
+    let ran = folder.run("gate --baseline 'sh slow {}' --candidate true");
+    assert!(ran.status == 1 && ran.out.contains("the candidate failed: it printed 0 lines"), "{ran:?}");
+    folder.run("gate --baseline false").assert_refused("the baseline failed");
+}
+
+#[test]
+fn sets_and_solvers_of_one_name_keep_their_own_results() {
+    let folder = folder();
+    for (name, from) in [("a", "in"), ("b", "other")] {
+        std::fs::create_dir(folder.path(name)).unwrap();
+        std::fs::copy(folder.path(from), folder.path(name).join("test.txt")).unwrap();
+    }
+    let twice = "--against 'sh quick {}' --name x --against 'sh quick {}' --name x";
+    folder
+        .run(&format!("bench a/test.txt b/test.txt --boards 20 --runs 1 {twice} --bencher r --json j"))
+        .ok();
+    let bencher = json(&folder, "r");
+    assert_eq!(bencher.as_object().unwrap().len(), 2 * (4 + 3));
+    for name in ["a/test.txt / x", "a/test.txt / x (2)", "b/test.txt / x", "b/test.txt / x (2)"] {
+        assert!(bencher[format!("{name} / first")].is_object(), "{name} in {bencher}");
+    }
+    // A saved report may call both sets by the file's name alone.
+    let saved = folder.read("j").replace("a/test.txt", "test.txt").replace("b/test.txt", "test.txt");
+    std::fs::write(folder.path("saved"), saved).unwrap();
+    assert!(folder.run("gate --report saved a/test.txt b/test.txt").ok().contains("verdict: pass"));
+}
+
+#[test]
+fn a_report_may_have_any_name_but_anothers() {
+    let folder = folder();
+    folder.run("bench in --counters-only --svg chart.svg").ok();
+    assert!(folder.read("chart.svg").starts_with("<svg"));
+    folder.run("bench in --counters-only --json r --markdown ./r").assert_refused("two outputs");
+    assert!(!folder.path("r").exists());
+}
+
+/// Only interrupt.rs can stop the solver, which is in a process group of its own.
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interrupt_stops_the_solver_and_clears_up_whatever_else_is_ignored() {
+    use crate::faults::{ended, wait_for};
+    use rustix::process::{Pid, Signal, kill_process};
+    use std::{fs, os::unix::process::ExitStatusExt, process::Command, process::Stdio};
+
+    let cases = [
+        (None, Signal::INT),
+        (None, Signal::HUP),
+        (None, Signal::TERM),
+        (Some(Signal::HUP), Signal::TERM),
+        (Some(Signal::HUP), Signal::INT),
+        (Some(Signal::INT), Signal::TERM),
+    ];
+    for (ignored, fatal) in cases {
+        let folder =
+            Folder::with(&[("in", &PUZZLE), ("solver", &"sleep 300 & echo $! > new; mv new pid; wait")]);
+        fs::create_dir(folder.path("tmp")).unwrap();
+        let scratch = || fs::read_dir(folder.path("tmp")).unwrap().count();
+        let mut gate = Command::new("env");
+        gate.arg("--default-signal")
+            .args(ignored.map(|signal| format!("--ignore-signal={}", signal.as_raw())));
+        gate.args([BINARY, "gate", "--baseline", "sh solver", "--timeout", "200", "in"]);
+        gate.current_dir(folder.path(".")).env("TMPDIR", folder.path("tmp")).stderr(Stdio::null());
+        let mut gate = gate.spawn().unwrap();
+        wait_for("the solver to start", || folder.path("pid").exists());
+        let stat = format!("/proc/{}/stat", folder.read("pid").trim());
+        let is_running = || fs::read_to_string(&stat).is_ok_and(|stat| !stat.contains(") Z "));
+        assert!(is_running() && scratch() == 1);
+
+        for signal in ignored.into_iter().chain([fatal]) {
+            kill_process(Pid::from_child(&gate), signal).unwrap();
+        }
+        assert_eq!(ended(&mut gate).signal(), Some(fatal.as_raw()), "with {ignored:?} ignored");
+        wait_for("the solver's child to end", || !is_running());
+        assert_eq!(scratch(), 0);
+    }
+}
+
+#[test]
 fn an_undecided_gate_passes_unless_strict() {
     // The candidate is by turns far quicker and far slower than the baseline, so no interval can decide.
     let folder = Folder::with(&[
@@ -119,6 +212,7 @@ fn an_undecided_gate_passes_unless_strict() {
         let ran = folder
             .run(&format!("gate --baseline 'sh steady' --candidate 'sh fickle' --budget 4 in {option}"));
         assert!(ran.status == status && ran.out.contains("undecided"), "{ran:?}");
+        assert!(ran.err.contains("\npair "), "no progress in {ran:?}");
     }
 }
 
