@@ -49,7 +49,7 @@ pub use format::{Format, ReadOptions};
 pub use format::{boards_from_arrow, boards_to_arrow};
 pub use grid::Grid;
 pub use isomorph::Transformation;
-pub use kernel::{InstructionSet, Outcome, Solver, Work};
+pub use kernel::{InstructionSet, Outcome, Solver, Unfinished, Work};
 pub use pipeline::{Input, Pipeline, Problem, Summary, thread_pool};
 
 #[cfg(feature = "cli")]

@@ -9,6 +9,13 @@ pub enum Purpose {
     Shuffle = 1,
     Generate = 2,
     Minimize = 3,
+    ClueCount = 4,
+}
+
+/// A seed that is unrelated to `seed`, and to what any other `label` makes of it.
+pub fn branch(seed: u64, label: &str) -> u64 {
+    let mix = |word| SplitMix64::seed_from_u64(word).next_u64();
+    label.bytes().fold(mix(seed), |word, byte| mix(word ^ u64::from(byte)))
 }
 
 #[derive(Clone, Debug)]

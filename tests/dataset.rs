@@ -54,7 +54,7 @@ fn generated_puzzles_are_unique_minimal_and_symmetric() {
 #[test]
 fn recipes_are_met_or_refused() {
     for range in [22..=23, 30..=33, 81..=81] {
-        let made = generate(Recipe { clues: range.clone(), ..Recipe::default() }, 150);
+        let made = generate(Recipe { clues: Some(range.clone()), ..Recipe::default() }, 150);
         assert_eq!(made.iter().map(|made| made.puzzle.clues()).collect::<HashSet<_>>(), range.collect());
         assert!(made.iter().all(|made| solutions(made.puzzle) == 1));
     }
@@ -65,17 +65,73 @@ fn recipes_are_met_or_refused() {
     for (clues, symmetry, cause) in [
         (10..=16, Symmetry::None, "fewer than 17"),
         (30..=31, Symmetry::Rotate90, "in fours"),
-        (17..=17, Symmetry::None, "in 900 tries"),
+        (17..=19, Symmetry::None, "fewer than 20 clues are out of"),
+        (20..=20, Symmetry::None, "in 900 tries"),
     ] {
-        let refusal =
-            Recipe { clues, symmetry, max_tries: 900, ..Recipe::default() }.generate(&Solver::new(), 0..50);
+        let refusal = Recipe { clues: Some(clues), symmetry, max_tries: 900, ..Recipe::default() }
+            .generate(&Solver::new(), 0..50);
         assert!(refusal.unwrap_err().to_string().contains(cause));
     }
 }
 
 #[test]
+fn a_range_of_clues_is_spread_over_as_far_as_it_can_be_reached() {
+    let tally = |recipe: Recipe, count| {
+        let mut tally = [0; 82];
+        generate(recipe, count).iter().for_each(|made| tally[made.puzzle.clues()] += 1);
+        tally
+    };
+    let with = |clues| Recipe { clues: Some(clues), ..Recipe::default() };
+    let even = tally(with(24..=50), 1350);
+    assert_eq!(even[24..=50].iter().sum::<u32>(), 1350);
+    assert!(even[24..=50].iter().all(|count| (25..80).contains(count)), "{even:?}");
+    let widest = tally(with(17..=81), 600);
+    assert!(widest[23..].iter().all(|count| (1..25).contains(count)), "{widest:?}");
+    let turned = tally(Recipe { symmetry: Symmetry::Rotate90, ..with(32..=39) }, 200);
+    assert!([32, 33, 36, 37].iter().all(|&clues| (30..70).contains(&turned[clues])), "{turned:?}");
+    // No extreme puzzle is nearly full, and those counts must not stop the run.
+    let extreme = tally(Recipe { grade: Some(Grade::Extreme), ..with(32..=81) }, 5);
+    assert_eq!(extreme[32..=51].iter().sum::<u32>(), 5);
+    let refusal = Recipe { grade: Some(Grade::Hard), ..with(75..=81) }.check().unwrap_err();
+    assert!(refusal.to_string().contains("out of the generator's reach"));
+}
+
+#[test]
+fn recipes_that_differ_share_no_solution() {
+    let plain = Recipe { seed: 1, ..Recipe::default() };
+    let mut recipes = vec![plain.clone()];
+    for clues in [30..=30, 40..=40, 30..=40, 30..=41, 17..=81] {
+        recipes.push(Recipe { clues: Some(clues), ..plain.clone() });
+    }
+    for symmetry in [Symmetry::Rotate90, Symmetry::Rotate180, Symmetry::Mirror, Symmetry::Flip] {
+        recipes.push(Recipe { symmetry, ..plain.clone() });
+        recipes.push(Recipe { symmetry, clues: Some(40..=40), ..plain.clone() });
+    }
+    for grade in [Grade::Easy, Grade::Medium, Grade::Extreme] {
+        recipes.push(Recipe { grade: Some(grade), ..plain.clone() });
+    }
+    let made: Vec<_> = recipes.into_iter().flat_map(|recipe| generate(recipe, 20)).collect();
+    assert_eq!(made.iter().map(|made| canon(&made.solution)).collect::<HashSet<_>>().len(), made.len());
+    assert_eq!(generate(Recipe { max_tries: 7, ..plain }, 20), made[..20]);
+}
+
+#[test]
+fn the_sample_file_is_what_its_first_line_says() {
+    let made = generate(Recipe { seed: 9, ..Recipe::default() }, 1000);
+    assert!(made.iter().map(|made| made.puzzle).eq(data("sample.txt")));
+}
+
+#[test]
+fn a_cancelled_solver_gives_whole_results_or_an_error() {
+    let solver = Solver::new().cancelled_by(std::sync::Arc::new(true.into()));
+    assert!(Recipe::default().generate(&solver, 0..5).unwrap_err().to_string().contains("cancelled"));
+    let boards = random_boards(12, 40);
+    assert_eq!(minimize(&solver, &boards, 0), minimize(&Solver::new(), &boards, 0));
+}
+
+#[test]
 fn a_series_is_the_same_however_it_is_divided_and_shares_nothing_with_another() {
-    let recipe = Recipe { seed: 1, clues: 17..=23, ..Recipe::default() };
+    let recipe = Recipe { seed: 1, clues: Some(22..=30), ..Recipe::default() };
     let whole = generate(recipe.clone(), 200);
     for (set, start) in ninefold::InstructionSet::available().zip([0, 77, 199]) {
         assert_eq!(recipe.generate(&Solver::on(set).unwrap(), start..200).unwrap(), whole[start as usize..]);

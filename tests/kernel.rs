@@ -3,8 +3,11 @@
 mod support;
 
 use fastrand::Rng;
-use ninefold::{Grid, InstructionSet, Solver};
+use ninefold::jobs::{self, Batch, Job, Sink};
+use ninefold::{Grid, InstructionSet, Solver, Unfinished};
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use support::*;
 
 fn solvers() -> Vec<Solver> {
@@ -113,6 +116,61 @@ fn large_counts_are_exact_on_any_number_of_threads() {
             assert_eq!(count(grid(&loose), expected - 1), expected - 1);
             assert_eq!(count(Grid::EMPTY, 50_000), 50_000);
         }
+    }
+}
+
+#[test]
+fn a_cancelled_search_is_not_taken_for_an_unsolvable_board() {
+    let boards = [grid(PUZZLE), grid(&"1".repeat(81)), Grid::EMPTY];
+    let flag = Arc::new(AtomicBool::new(false));
+    let solver = Solver::new().cancelled_by(flag.clone());
+    let finished = solver.search_parallel(&boards, 40_000);
+    assert!(finished.iter().all(|outcome| outcome.unfinished().is_none()));
+    flag.store(true, Relaxed);
+    let cancelled = solver.search_parallel(&boards, 40_000);
+    assert!(cancelled.iter().all(|outcome| outcome.unfinished() == Some(Unfinished::Cancelled)));
+    assert_eq!(solver.search(&boards, 40_000), finished);
+}
+
+#[test]
+fn a_count_that_is_cancelled_midway_is_unfinished() {
+    let flag = Arc::new(AtomicBool::new(false));
+    let solver = Solver::new().cancelled_by(flag.clone());
+    // This count would never end, so the result is the same wherever the flag finds it.
+    let counting = std::thread::spawn(move || solver.search_parallel(&[Grid::EMPTY], u64::MAX)[0]);
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    flag.store(true, Relaxed);
+    assert_eq!(counting.join().unwrap().unfinished(), Some(Unfinished::Cancelled));
+}
+
+#[test]
+fn no_job_makes_records_of_a_cancelled_search() {
+    let boards = vec![grid(PUZZLE); 3];
+    let batch = Batch { first: 0, boards: boards.clone().into(), answers: Some(boards.into()) };
+    let cancelled = Solver::new().cancelled_by(Arc::new(AtomicBool::new(true)));
+    let records = |job: &dyn Job, solver: &Solver| {
+        let mut sent = Vec::new();
+        let mut deliver = |records| {
+            sent.push(format!("{records:?}"));
+            Ok(())
+        };
+        let result = job.run(solver, &batch, &mut Sink::new(&mut deliver));
+        (result.map_err(|error| error.to_string()), sent)
+    };
+    let stopping: [&dyn Job; 5] = [
+        &jobs::Solve { unique: true },
+        &jobs::Count { limit: 5 },
+        &jobs::Rate,
+        &jobs::Verify::default(),
+        &jobs::Generate::default(),
+    ];
+    for job in stopping {
+        assert_eq!(records(job, &cancelled), (Err("the search was cancelled".into()), vec![]));
+    }
+    let finishing: [&dyn Job; 3] =
+        [&jobs::SolveAll { limit: 5 }, &jobs::Minimize::default(), &jobs::Explain::default()];
+    for job in finishing {
+        assert_eq!(records(job, &cancelled), records(job, &Solver::new()));
     }
 }
 

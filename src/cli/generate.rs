@@ -20,9 +20,9 @@ pub struct Args {
     count: u64,
     #[command(flatten)]
     seed: Seed,
-    /// The clues allowed; puzzles are minimal unless MIN is over 26
-    #[arg(long, value_name = "MIN-MAX", default_value = "17-81", value_parser = range)]
-    clues: RangeInclusive<usize>,
+    /// Spread the puzzles over these numbers of clues [default: minimal puzzles]
+    #[arg(long, value_name = "MIN-MAX", value_parser = range)]
+    clues: Option<RangeInclusive<usize>>,
     /// How the pattern of clues maps onto itself
     #[arg(long, default_value = "none")]
     symmetry: Symmetry,

@@ -1,5 +1,6 @@
 //! The command line: one file for each command, and the exit statuses chosen here.
 
+mod arguments;
 mod bench;
 mod canon;
 mod count;
@@ -11,6 +12,7 @@ mod generate;
 mod manual;
 mod minimize;
 mod options;
+mod place;
 mod rate;
 mod replacement;
 mod report;
@@ -89,6 +91,8 @@ pub fn main(launcher: &[OsString], arguments: impl IntoIterator<Item = OsString>
             }
         }));
     }
+    let arguments = arguments::command_first(&Cli::command(), arguments.into_iter().collect());
+    let bare = arguments.len() <= 1;
     let result = match Cli::try_parse_from(arguments) {
         Ok(cli) => run(cli.command.unwrap_or(Command::Solve(cli.solve)), launcher),
         Err(usage) => return usage.print().map_or(2, |()| usage.exit_code() as u8),
@@ -96,7 +100,7 @@ pub fn main(launcher: &[OsString], arguments: impl IntoIterator<Item = OsString>
     match result {
         Ok(Verdict::AllWell) => 0,
         Ok(Verdict::Failed) => 1,
-        Err(error) if error.is::<options::NoInput>() => Cli::command().print_help().map_or(2, |()| 0),
+        Err(error) if bare && error.is::<options::NoInput>() => Cli::command().print_help().map_or(2, |()| 0),
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             note(format_args!("ninefold: {error}"));
@@ -128,6 +132,11 @@ fn run(command: Command, launcher: &[OsString]) -> Result<Verdict> {
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
     causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Lets pass the failure of a write that nobody was reading.
+fn unless_closed_pipe(written: Result<()>) -> Result<()> {
+    written.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
 }
 
 /// Writes a line to standard error. If that is closed there is nobody to tell.

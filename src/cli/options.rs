@@ -13,7 +13,7 @@ use std::{num::NonZeroUsize, path::Path, path::PathBuf};
 
 /// There was no file, and standard input is a terminal.
 #[derive(Debug, thiserror::Error)]
-#[error("no input")]
+#[error("no input: name a FILE, or - to read the terminal")]
 pub struct NoInput;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -76,6 +76,13 @@ pub struct Reading {
     column: Option<String>,
 }
 
+impl Reading {
+    /// The files that will be read, with `-` for standard input.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        if self.files.is_empty() { vec!["-".into()] } else { self.files.clone() }
+    }
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct Writing {
@@ -134,12 +141,11 @@ impl Common {
 
     /// The same, for a command that reads some `other` files too.
     pub fn open_beside(&self, other: &[PathBuf]) -> Result<Session> {
-        let files = match self.reading.files.as_slice() {
-            [] if io::stdin().is_terminal() => return Err(NoInput.into()),
-            [] => &["-".into()],
-            files => files,
-        };
-        let all = [files, other].concat();
+        if self.reading.files.is_empty() && io::stdin().is_terminal() {
+            return Err(NoInput.into());
+        }
+        let files = self.reading.sources();
+        let all = [&files, other].concat();
         ensure!(all.iter().filter(|file| *file == "-").count() < 2, "only one file can be standard input");
         let mut session = Session::open(&self.writing, &self.machine, &all)?;
         session.inputs = files.iter().map(|file| input(file)).collect();

@@ -1,12 +1,13 @@
 //! One run of the pipeline, from the open output to the closing summary.
 
-use super::Verdict;
 use super::destination::Destination;
 use super::options::{Machine, Writing};
 use super::report::Reporter;
+use super::{Verdict, unless_closed_pipe};
 use crate::jobs::Job;
 use crate::{Format, Input, Pipeline, Summary};
 use anyhow::{Result, ensure};
+use std::io::{self, Write};
 use std::{mem, path::PathBuf};
 
 pub struct Session {
@@ -16,6 +17,8 @@ pub struct Session {
     pub answers: Option<Input>,
     pub destination: Destination,
     pub reporter: Reporter,
+    /// Whether the run goes on when the output's reader goes away, as a check's must to earn its status.
+    pub outlasts_reader: bool,
 }
 
 impl Session {
@@ -31,7 +34,14 @@ impl Session {
         let colour = destination.takes_colour();
         let reporter = Reporter::new(writing, solver.instruction_set(), destination.is_terminal());
         let pipeline = Pipeline { solver, threads: machine.threads, to, colour, ..Pipeline::default() };
-        Ok(Session { pipeline, inputs: Vec::new(), answers: None, destination, reporter })
+        Ok(Session {
+            pipeline,
+            inputs: Vec::new(),
+            answers: None,
+            destination,
+            reporter,
+            outlasts_reader: false,
+        })
     }
 
     /// Runs a job to the end. Any problem is a failure.
@@ -42,7 +52,12 @@ impl Session {
 
     /// Writes a job's records, and leaves the output open for more.
     pub fn stream(&mut self, job: impl Job) -> Result<Summary> {
-        let (mut inputs, output) = (mem::take(&mut self.inputs), &mut self.destination);
+        let mut inputs = mem::take(&mut self.inputs);
+        let output: &mut (dyn Write + Send) = if self.outlasts_reader {
+            &mut WhileRead(Some(&mut self.destination))
+        } else {
+            &mut self.destination
+        };
         let watch = |so_far: &Summary| self.reporter.update(so_far);
         Ok(match self.answers.take() {
             Some(answers) => self.pipeline.run_paired(job, inputs.remove(0), answers, output, watch)?,
@@ -51,8 +66,34 @@ impl Session {
     }
 
     pub fn finish(self, summary: &Summary) -> Result<Verdict> {
-        self.destination.commit()?;
+        let committed = self.destination.commit();
+        if self.outlasts_reader { unless_closed_pipe(committed) } else { committed }?;
         self.reporter.finish(summary);
         Ok(Verdict::failed_if(summary.problems > 0))
+    }
+}
+
+/// Writes until the reader goes away, and discards the rest.
+struct WhileRead<W>(Option<W>);
+
+impl<W> WhileRead<W> {
+    fn attempt(&mut self, action: impl FnOnce(&mut W) -> io::Result<()>) -> io::Result<()> {
+        match self.0.as_mut().map_or(Ok(()), action) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                self.0 = None;
+                Ok(())
+            }
+            result => result,
+        }
+    }
+}
+
+impl<W: Write> Write for WhileRead<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.attempt(|writer| writer.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.attempt(W::flush)
     }
 }

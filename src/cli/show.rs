@@ -21,9 +21,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Verdict> {
-        let to = self.common.writing.to;
-        ensure!(to.is_none_or(|to| to == Format::Grid), "show draws grids; it has no other format");
         let mut session = self.common.open()?;
+        let to = self.common.writing.to.or(session.destination.format());
+        ensure!(to.is_none_or(|to| to == Format::Grid), "show draws grids; it has no other format");
         session.pipeline.to = Some(Format::Grid);
         let job = Show { solve: self.solve, colour: session.pipeline.colour, calls: Default::default() };
         let summary = session.stream(job.clone())?;

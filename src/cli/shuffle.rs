@@ -1,6 +1,7 @@
 use super::Verdict;
 use super::options::{Common, Seed};
-use crate::{Format, jobs::Shuffle};
+use crate::Format;
+use crate::jobs::{Shuffle, ShuffleSolved};
 use anyhow::Result;
 
 /// Disguise each board as a random isomorph
@@ -15,7 +16,7 @@ pub struct Args {
     copies: u32,
     #[command(flatten)]
     seed: Seed,
-    /// Print the row's transformed solution in lines and grids too; tables always have it
+    /// Give each isomorph's solution beside it, solving the boards that come without one
     #[arg(long)]
     with_solution: bool,
     /// The column that holds the solutions, by name or by number from 1
@@ -28,14 +29,14 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Verdict> {
         let mut session = self.common.open()?;
-        let with_solution = self.with_solution
-            || self.answer_column.is_some()
-            || session.pipeline.to.is_some_and(Format::is_table);
+        let carries_solution =
+            self.answer_column.is_some() || session.pipeline.to.is_some_and(Format::is_table);
         session.pipeline.read.answer_column = self.answer_column;
-        session.run(Shuffle {
-            seed: self.seed.or_fresh(&self.common.writing),
-            copies: self.copies,
-            with_solution,
-        })
+        let seed = self.seed.or_fresh(&self.common.writing);
+        if self.with_solution {
+            session.run(ShuffleSolved { seed, copies: self.copies })
+        } else {
+            session.run(Shuffle { seed, copies: self.copies, with_solution: carries_solution })
+        }
     }
 }

@@ -1,10 +1,12 @@
 use super::destination::Destination;
 use super::options::{self, Common};
-use super::{Verdict, note};
-use crate::jobs::{Status, Verify};
+use super::{Verdict, note, place, unless_closed_pipe};
+use crate::Summary;
+use crate::jobs::{CellScore, Status, Verify};
 use anyhow::{Result, ensure};
 use serde_json::json;
-use std::{io::Write, path::PathBuf};
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 /// Grade answers against the rules and the clues
 #[derive(clap::Args)]
@@ -22,7 +24,7 @@ pub struct Args {
     /// The status is 1 if a smaller share of the answers is correct
     #[arg(long, value_name = "SHARE", default_value = "100%", value_parser = options::share)]
     min_accuracy: f64,
-    /// Also save the summary as JSON
+    /// Also save the summary as JSON, apart from the verdicts; - is standard output
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
     #[command(flatten)]
@@ -34,45 +36,107 @@ const VERDICTS: [Status; 5] =
 
 impl Args {
     pub fn run(self) -> Result<Verdict> {
-        let files = &self.common.reading.files;
+        let files = self.common.reading.sources();
         ensure!(files.len() <= 2, "verify takes one file, or a file of puzzles and a file of answers");
+        self.keep_outputs_apart()?;
         let mut session = self.common.open()?;
-        let taken = [files.as_slice(), self.common.writing.output.as_slice()].concat();
-        let saved = self.json.as_deref().map(|path| Destination::open(Some(path), &taken)).transpose()?;
-        session.pipeline.read.answer_column = self.answer_column;
+        let saved = self.json.as_deref().map(|path| Destination::open(Some(path), &files)).transpose()?;
+        session.pipeline.read.answer_column = self.answer_column.clone();
         session.answers = (files.len() == 2).then(|| session.inputs.pop()).flatten();
+        session.outlasts_reader = true;
         session.reporter.leave_out_brief_summary();
         let job = Verify::default();
         let summary = session.stream(job.clone())?;
         session.finish(&summary)?;
 
-        let (correct, cells) = (summary.count(Status::Correct), job.cell_score());
-        let share = |part: u64, whole: u64| (whole > 0).then(|| part as f64 / whole as f64);
-        let (accuracy, cell_accuracy) = (share(correct, summary.boards), share(cells.right, cells.blanks));
-        // Rounded down, so that only a perfect score reads 100.00%.
-        let percent = |share: Option<f64>| {
-            share.map_or("none".into(), |share| format!("{:.2}%", (share * 1e4 + 1e-9).floor() / 100.0))
-        };
-        note(format_args!("accuracy: {} ({correct} of {} answers)", percent(accuracy), summary.boards));
+        let score = Score { summary, cells: job.cell_score() };
+        score.report();
+        if let Some(saved) = saved {
+            // Where names ignore case, two of them only show as one file once it exists.
+            self.keep_outputs_apart()?;
+            unless_closed_pipe(score.save(saved))?;
+        }
+        let accurate = score.accuracy().is_some_and(|accuracy| accuracy >= self.min_accuracy);
+        Ok(Verdict::failed_if(!accurate || score.other_problems() > 0))
+    }
+
+    fn keep_outputs_apart(&self) -> Result<()> {
+        let Some(json) = &self.json else { return Ok(()) };
+        let verdicts = self.common.writing.output.as_deref().unwrap_or(Path::new("-"));
+        ensure!(
+            !place::collide(json, verdicts),
+            "--json {}: the verdicts go there too; send them elsewhere with -o",
+            json.display()
+        );
+        Ok(())
+    }
+}
+
+/// How a run's answers did.
+struct Score {
+    summary: Summary,
+    cells: CellScore,
+}
+
+impl Score {
+    fn accuracy(&self) -> Option<f64> {
+        share(self.summary.count(Status::Correct), self.summary.boards)
+    }
+
+    fn cell_accuracy(&self) -> Option<f64> {
+        share(self.cells.right, self.cells.blanks)
+    }
+
+    /// The problems that are no answer's verdict, such as text that was not read. The accuracy leaves
+    /// them out, so no `--min-accuracy` excuses them.
+    fn other_problems(&self) -> u64 {
+        let wrong = self.summary.boards - self.summary.count(Status::Correct);
+        self.summary.problems.saturating_sub(wrong)
+    }
+
+    fn report(&self) {
+        let Score { summary, cells } = self;
+        let correct = summary.count(Status::Correct);
+        note(format_args!(
+            "accuracy: {} ({correct} of {} answers)",
+            percent(self.accuracy()),
+            summary.boards
+        ));
         note(VERDICTS.map(|verdict| format!("{verdict}: {}", summary.count(verdict))).join("\n"));
         note(format_args!(
             "cell accuracy: {} ({} of {} blank cells in {} uniquely solvable puzzles)",
-            percent(cell_accuracy),
+            percent(self.cell_accuracy()),
             cells.right,
             cells.blanks,
             cells.puzzles
         ));
-        if let Some(mut saved) = saved {
-            let verdicts = VERDICTS.map(|verdict| (verdict.word().to_owned(), summary.count(verdict).into()));
-            let report = json!({
-                "version": 1, "answers": summary.boards, "accuracy": accuracy,
-                "verdicts": serde_json::Map::from_iter(verdicts),
-                "unique_puzzles": cells.puzzles, "blank_cells": cells.blanks,
-                "right_cells": cells.right, "cell_accuracy": cell_accuracy,
-            });
-            writeln!(saved, "{report:#}")?;
-            saved.commit()?;
+        if summary.boards == 0 {
+            note("there are no answers to verify");
         }
-        Ok(Verdict::failed_if(accuracy.is_some_and(|accuracy| accuracy < self.min_accuracy)))
+        if self.other_problems() > 0 {
+            note(format_args!("other problems in the input: {}", self.other_problems()));
+        }
     }
+
+    fn save(&self, mut file: Destination) -> Result<()> {
+        let Score { summary, cells } = self;
+        let verdicts = VERDICTS.map(|verdict| (verdict.word().to_owned(), summary.count(verdict).into()));
+        let report = json!({
+            "version": 1, "answers": summary.boards, "accuracy": self.accuracy(),
+            "verdicts": serde_json::Map::from_iter(verdicts), "other_problems": self.other_problems(),
+            "unique_puzzles": cells.puzzles, "blank_cells": cells.blanks,
+            "right_cells": cells.right, "cell_accuracy": self.cell_accuracy(),
+        });
+        writeln!(file, "{report:#}")?;
+        file.commit()
+    }
+}
+
+fn share(part: u64, whole: u64) -> Option<f64> {
+    (whole > 0).then(|| part as f64 / whole as f64)
+}
+
+/// Rounded down, so that only a perfect score reads 100.00%.
+fn percent(share: Option<f64>) -> String {
+    share.map_or("none".into(), |share| format!("{:.2}%", (share * 1e4 + 1e-9).floor() / 100.0))
 }

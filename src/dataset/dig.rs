@@ -6,7 +6,7 @@
 use crate::cell::{Cell, Digit, bits};
 use crate::geometry::{PEER_SETS, UNIT_SETS, units_of};
 use crate::grid::Grid;
-use crate::kernel::{Prober, Solver};
+use crate::kernel::{Outcome, Prober, Solver, Work};
 use crate::random::{Purpose, Random};
 
 /// For each cell, the set of cells that come and go with it.
@@ -25,6 +25,8 @@ pub const SINGLE_CELLS: Orbits = {
 /// One puzzle on its way down.
 pub struct Digger<'a> {
     pub puzzle: Grid,
+    /// The kernel's work on its probes.
+    pub work: Work,
     orbits: &'a Orbits,
     /// The fewest clues to leave.
     floor: u32,
@@ -50,6 +52,7 @@ impl<'a> Digger<'a> {
         puzzle.0.iter().zip(SINGLE_CELLS).for_each(|(&digit, cell)| places[usize::from(digit)] |= cell);
         Digger {
             puzzle,
+            work: Work::default(),
             orbits,
             floor: floor as u32,
             order,
@@ -97,6 +100,18 @@ impl<'a> Digger<'a> {
         let elsewhere = twins.fold(self.places[0] ^ SINGLE_CELLS[cell], |open, twin| open & !PEER_SETS[twin]);
         units_of(cell).iter().any(|&unit| elsewhere & UNIT_SETS[unit] == 0)
     }
+
+    /// Ends the trial of the first unproven cell. If its clue is `needed`, the whole orbit stays.
+    fn settle(&mut self, needed: bool) {
+        let cell = self.unproven & self.unproven.wrapping_neg();
+        let (toggled, unproven) = match needed {
+            true => (self.unproven, 0),
+            false if self.unproven == cell => (self.orbit ^ cell, 0),
+            false => (cell, self.unproven ^ cell),
+        };
+        self.toggle(toggled);
+        self.unproven = unproven;
+    }
 }
 
 impl Prober for Digger<'_> {
@@ -107,19 +122,14 @@ impl Prober for Digger<'_> {
             if !self.is_single(cell) {
                 return Some((&self.puzzle, Cell(cell as u8), Digit(self.original.0[cell])));
             }
-            self.answer(false);
+            self.settle(false);
         }
     }
 
-    fn answer(&mut self, solvable: bool) {
-        let cell = self.unproven & self.unproven.wrapping_neg();
-        let (toggled, unproven) = match solvable {
-            true => (self.unproven, 0),
-            false if self.unproven == cell => (self.orbit ^ cell, 0),
-            false => (cell, self.unproven ^ cell),
-        };
-        self.toggle(toggled);
-        self.unproven = unproven;
+    fn answer(&mut self, outcome: &Outcome) {
+        self.work += outcome.work;
+        // Only a finished search proves that a clue can go.
+        self.settle(outcome.count > 0 || outcome.unfinished().is_some());
     }
 }
 
@@ -128,18 +138,35 @@ impl Prober for Digger<'_> {
 ///
 /// The order in which clues are tried depends on the seed and the board alone.
 pub fn minimize(solver: &Solver, boards: &[Grid], seed: u64) -> Vec<Result<Grid, u64>> {
-    let outcomes = solver.search(boards, 2);
-    let proper = boards.iter().zip(&outcomes).filter(|(_, outcome)| outcome.count == 1);
-    let digger = |(board, _): (&Grid, _)| {
+    let result = |dug: Dug| if dug.solutions == 1 { Ok(dug.puzzle) } else { Err(dug.solutions) };
+    dig_out(solver, boards, seed).into_iter().map(result).collect()
+}
+
+/// What became of a board that was to be minimized.
+pub struct Dug {
+    /// How many solutions it has, up to two.
+    pub solutions: u64,
+    /// A minimal puzzle if it has just one, and otherwise the board itself.
+    pub puzzle: Grid,
+    /// The kernel's work on the board and on its probes.
+    pub work: Work,
+}
+
+/// [`minimize`], with the work that each board took.
+pub fn dig_out(solver: &Solver, boards: &[Grid], seed: u64) -> Vec<Dug> {
+    let untouched =
+        |(&puzzle, outcome): (&Grid, Outcome)| Dug { solutions: outcome.count, puzzle, work: outcome.work };
+    let mut results: Vec<Dug> = boards.iter().zip(solver.search(boards, 2)).map(untouched).collect();
+    let digger = |&Dug { puzzle, .. }: &Dug| {
         let position =
-            board.0.iter().fold(0u64, |hash, &digit| hash.wrapping_mul(11).wrapping_add(digit.into()));
-        Digger::new(*board, &SINGLE_CELLS, 0, &mut Random::new(Purpose::Minimize, seed, position))
+            puzzle.0.iter().fold(0u64, |hash, &digit| hash.wrapping_mul(11).wrapping_add(digit.into()));
+        Digger::new(puzzle, &SINGLE_CELLS, 0, &mut Random::new(Purpose::Minimize, seed, position))
     };
-    let mut diggers: Vec<Digger> = proper.map(digger).collect();
+    let mut diggers: Vec<Digger> = results.iter().filter(|dug| dug.solutions == 1).map(digger).collect();
     solver.probe(&mut diggers);
-    let mut dug = diggers.iter().map(|digger| digger.puzzle);
-    outcomes
-        .iter()
-        .map(|outcome| (outcome.count == 1).then(|| dug.next()).flatten().ok_or(outcome.count))
-        .collect()
+    for (dug, digger) in results.iter_mut().filter(|dug| dug.solutions == 1).zip(diggers) {
+        dug.puzzle = digger.puzzle;
+        dug.work += digger.work;
+    }
+    results
 }

@@ -1,88 +1,22 @@
 //! Makes puzzles: a random full grid, dug down, and kept if it fits the recipe.
 
+use super::Recipe;
 use super::dig::{Digger, Orbits};
-use super::reason::{Grade, rate};
 use crate::error::Error;
 use crate::geometry::UNITS;
 use crate::grid::Grid;
 use crate::isomorph::Transformation;
-use crate::kernel::Solver;
+use crate::kernel::{Solver, Unfinished, Work};
 use crate::random::{Purpose, Random};
 use rayon::prelude::*;
 use std::collections::VecDeque;
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
-/// The attempts that share the lanes at one time.
+/// The tries that share the lanes at one time.
 const WAVE: usize = 512;
-/// Few minimal puzzles have more clues than this, so a request for more is not for minimal ones.
-const MOST_MINIMAL_CLUES: usize = 26;
-
-/// How the pattern of clues maps onto itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Symmetry {
-    /// In no particular way
-    #[default]
-    None,
-    /// By a quarter turn
-    Rotate90,
-    /// By a half turn
-    Rotate180,
-    /// Left to right
-    Mirror,
-    /// Top to bottom
-    Flip,
-}
-
-impl Symmetry {
-    fn image(self, cell: usize) -> usize {
-        let (row, column) = (cell / 9, cell % 9);
-        match self {
-            Symmetry::None => cell,
-            Symmetry::Rotate90 => column * 9 + 8 - row,
-            Symmetry::Rotate180 => 80 - cell,
-            Symmetry::Mirror => row * 9 + 8 - column,
-            Symmetry::Flip => (8 - row) * 9 + column,
-        }
-    }
-
-    fn orbits(self) -> Orbits {
-        let orbit = |cell| std::iter::successors(Some(cell), |&cell| Some(self.image(cell))).take(4);
-        std::array::from_fn(|cell| orbit(cell).fold(0, |set, cell| set | 1 << cell))
-    }
-}
-
-/// What puzzles to make. Each has exactly one solution.
-///
-/// ```
-/// use ninefold::dataset::{Recipe, Symmetry};
-///
-/// let recipe = Recipe { seed: 1, symmetry: Symmetry::Rotate180, ..Recipe::default() };
-/// for made in recipe.generate(&ninefold::Solver::new(), 0..10)? {
-///     assert_eq!(ninefold::solve(&made.puzzle), Some(made.solution));
-/// }
-/// # Ok::<(), ninefold::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Recipe {
-    /// With a position, it decides a puzzle.
-    pub seed: u64,
-    /// The clues allowed. If the fewest is 26 or less, puzzles are minimal; otherwise each is dug down
-    /// to a random number of clues in the range.
-    pub clues: RangeInclusive<usize>,
-    /// With a symmetry, a minimal puzzle is one that can lose no symmetric set of clues.
-    pub symmetry: Symmetry,
-    /// The one grade allowed, or any.
-    pub grade: Option<Grade>,
-    /// How many tries one puzzle may take.
-    pub max_tries: u64,
-}
-
-impl Default for Recipe {
-    fn default() -> Recipe {
-        Recipe { seed: 0, clues: 17..=81, symmetry: Symmetry::None, grade: None, max_tries: 500_000 }
-    }
-}
+/// A position aims at one number of clues for this many tries, and then draws another. So the numbers
+/// that are easily reached come up equally often, and the others hold nothing up.
+const TRIES_FOR_A_COUNT: u64 = 32;
 
 /// A new puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,95 +28,122 @@ pub struct Generated {
 }
 
 impl Recipe {
-    /// Refuses a recipe that no puzzle can meet.
-    pub fn check(&self) -> Result<(), Error> {
-        let (fewest, most) = (*self.clues.start(), *self.clues.end());
-        Err(Error::Request(match self.symmetry {
-            _ if fewest > most || most > 81 => {
-                format!("{fewest}-{most} is not a range of clues within 17-81")
-            }
-            _ if most < 17 => "no puzzle with fewer than 17 clues has a single solution".into(),
-            Symmetry::Rotate90 if !self.clues.clone().any(|clues| clues >= 17 && clues % 4 < 2) => {
-                "with rotate90, clues come in fours, and perhaps one in the centre".into()
-            }
-            _ => return Ok(()),
-        }))
+    /// The puzzles at some positions of the recipe's endless series. They are the same however the
+    /// series is divided, and on any threads and instruction set. There is one for each position, or
+    /// else an error, as when the solver is cancelled.
+    pub fn generate(&self, solver: &Solver, positions: Range<u64>) -> Result<Vec<Generated>, Error> {
+        self.generate_counting(solver, positions, &mut Work::default())
     }
 
-    /// The puzzles at some positions of the seed's endless series. They are the same however the series
-    /// is divided, and on any threads and instruction set.
-    pub fn generate(&self, solver: &Solver, positions: Range<u64>) -> Result<Vec<Generated>, Error> {
+    /// The same, adding to `work` that of each position's tries up to the one that fits.
+    pub(crate) fn generate_counting(
+        &self,
+        solver: &Solver,
+        positions: Range<u64>,
+        work: &mut Work,
+    ) -> Result<Vec<Generated>, Error> {
         self.check()?;
-        let orbits = self.symmetry.orbits();
+        let plan = Plan {
+            recipe: self,
+            seed: self.series(),
+            orbits: self.symmetry.orbits(),
+            clue_counts: self.clue_counts(),
+        };
         let mut made = vec![None; positions.clone().count()];
-        // A position's puzzle is its first try that fits. These have none yet, and have had so many tries.
-        let mut open: VecDeque<(u64, u64)> = positions.clone().map(|position| (position, 0)).collect();
+        let slot = |position: u64| (position - positions.start) as usize;
+        // A position's puzzle is its first try that fits. Here is the next try of each that has none yet.
+        let mut open: VecDeque<Try> = positions.clone().map(|position| Try { position, number: 0 }).collect();
         let mut tries_each = 1;
-        while let Some(&(_, tried)) = open.front().filter(|_| !solver.is_cancelled()) {
-            if tried >= self.max_tries {
+        while let Some(next) = open.front() {
+            if next.number >= self.max_tries {
                 return Err(Error::Request(format!(
-                    "no such puzzle turned up in {tried} tries; ask for less, or allow more tries"
+                    "no such puzzle turned up in {} tries; ask for less, or allow more tries",
+                    self.max_tries
                 )));
             }
             let room = WAVE * rayon::current_num_threads();
             let served = open.len().min(room.div_ceil(tries_each));
-            let tries = |&(position, tried): &(u64, u64)| {
-                (tried..self.max_tries).take(tries_each).map(move |number| (position, number))
+            let tries = |&next: &Try| {
+                (next.number..self.max_tries).take(tries_each).map(move |number| Try { number, ..next })
             };
-            let wave: Vec<(u64, u64)> = open.iter().take(served).flat_map(tries).collect();
-            let results = wave.par_chunks(WAVE).flat_map_iter(|tries| self.attempt(solver, &orbits, tries));
-            let results: Vec<Option<Generated>> = results.collect();
-            for ((position, _), result) in wave.iter().zip(&results) {
-                let slot: &mut Option<Generated> = &mut made[(position - positions.start) as usize];
-                *slot = slot.or(*result);
+            let wave: Vec<Try> = open.iter().take(served).flat_map(tries).collect();
+            let results = wave.par_chunks(WAVE).map(|tries| plan.attempt(solver, tries));
+            let results = results.collect::<Result<Vec<_>, _>>().map_err(Unfinished::error)?;
+            let mut fits = 0;
+            for (Try { position, .. }, tried) in wave.iter().zip(results.iter().flatten()) {
+                fits += usize::from(tried.fit.is_some());
+                // How many tries run past the first fit depends on the threads, so they are not counted.
+                if made[slot(*position)].is_none() {
+                    made[slot(*position)] = tried.fit;
+                    *work += tried.work;
+                }
             }
             // Only the front of the queue changes, so a long one costs no more.
-            for (position, tried) in open.drain(..served).rev().collect::<Vec<_>>() {
-                if made[(position - positions.start) as usize].is_none() {
-                    open.push_front((position, self.max_tries.min(tried + tries_each as u64)));
+            for Try { position, number } in open.drain(..served).rev().collect::<Vec<_>>() {
+                if made[slot(position)].is_none() {
+                    open.push_front(Try { position, number: number + tries_each as u64 });
                 }
             }
             // The rarer a fit, the more tries each position gets at once; a hopeless request then soon
             // spends all of its tries on the first.
-            tries_each = (wave.len() / (8 * results.iter().flatten().count() + 1)).clamp(1, room);
+            tries_each = (wave.len() / (8 * fits + 1)).clamp(1, room);
         }
         Ok(made.into_iter().flatten().collect())
     }
+}
 
-    /// One try for each pair of a position and a try's number.
-    fn attempt(&self, solver: &Solver, orbits: &Orbits, tries: &[(u64, u64)]) -> Vec<Option<Generated>> {
+/// One of the tries at a position's puzzle, which are numbered from 0.
+#[derive(Clone, Copy)]
+struct Try {
+    position: u64,
+    number: u64,
+}
+
+/// How a try turned out.
+struct Tried {
+    fit: Option<Generated>,
+    work: Work,
+}
+
+/// A recipe, with what all of its tries need worked out.
+struct Plan<'a> {
+    recipe: &'a Recipe,
+    seed: u64,
+    orbits: Orbits,
+    clue_counts: Vec<usize>,
+}
+
+impl Plan<'_> {
+    /// The number of clues that a try must end with, or `None` to dig as far as it can.
+    fn aim(&self, Try { position, number }: Try) -> Option<usize> {
+        let mut random = Random::for_try(Purpose::ClueCount, self.seed, position, number / TRIES_FOR_A_COUNT);
+        self.clue_counts.get(random.below(self.clue_counts.len())).copied()
+    }
+
+    fn attempt(&self, solver: &Solver, tries: &[Try]) -> Result<Vec<Tried>, Unfinished> {
         if solver.is_cancelled() {
-            return vec![None; tries.len()];
+            return Err(Unfinished::Cancelled);
         }
-        let random = |&(position, number): &(u64, u64)| {
-            Random::for_try(Purpose::Generate, self.seed, position, number)
-        };
+        let random = |one: &Try| Random::for_try(Purpose::Generate, self.seed, one.position, one.number);
         let mut randoms: Vec<Random> = tries.iter().map(random).collect();
         let starts: Vec<Grid> = randoms.iter_mut().map(diagonal_squares).collect();
+        let aims: Vec<Option<usize>> = tries.iter().map(|&one| self.aim(one)).collect();
         let (mut solutions, mut diggers) = (Vec::new(), Vec::new());
-        for (outcome, random) in solver.search(&starts, 1).iter().zip(&mut randoms) {
+        for ((outcome, random), aim) in solver.search(&starts, 1).iter().zip(&mut randoms).zip(&aims) {
             // The kernel favours some completions, and an isomorph hides where.
             let solution = Transformation::draw(random)
                 .apply(outcome.solution().expect("any three diagonal squares can be completed"));
-            let fewest = *self.clues.start();
-            let floor = if fewest <= MOST_MINIMAL_CLUES {
-                0
-            } else {
-                fewest + random.below(self.clues.end() - fewest + 1)
-            };
-            diggers.push(Digger::new(solution, orbits, floor, random));
+            let mut digger = Digger::new(solution, &self.orbits, aim.unwrap_or(0), random);
+            digger.work = outcome.work;
+            diggers.push(digger);
             solutions.push(solution);
         }
         solver.probe(&mut diggers);
-        let fits = |puzzle: &Grid| {
-            self.clues.contains(&puzzle.clues())
-                && self.grade.is_none_or(|grade| Grade::needed_for(rate(puzzle)) == grade)
-        };
-        diggers
-            .iter()
-            .zip(solutions)
-            .map(|(dug, solution)| fits(&dug.puzzle).then_some(Generated { puzzle: dug.puzzle, solution }))
-            .collect()
+        let results = diggers.iter().zip(solutions).zip(aims).map(|((dug, solution), aim)| {
+            let fits = aim.is_none_or(|aim| dug.puzzle.clues() == aim) && self.recipe.accepts(&dug.puzzle);
+            Tried { fit: fits.then_some(Generated { puzzle: dug.puzzle, solution }), work: dug.work }
+        });
+        Ok(results.collect())
     }
 }
 

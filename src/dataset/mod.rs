@@ -5,9 +5,12 @@ mod classes;
 mod dig;
 mod generate;
 mod reason;
+mod recipe;
 
 pub use canon::canon;
 pub use classes::{Classes, Seen};
+pub(crate) use dig::dig_out;
 pub use dig::minimize;
-pub use generate::{Generated, Recipe, Symmetry};
+pub use generate::Generated;
 pub use reason::{Action, Grade, Step, Technique, explain, rate};
+pub use recipe::{Recipe, Symmetry};

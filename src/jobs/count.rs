@@ -17,9 +17,8 @@ impl Job for Count {
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let outcomes = solver.search_parallel(batch.boards.grids(), self.limit);
+        let outcomes = sink.admit(solver.search_parallel(batch.boards.grids(), self.limit))?;
         let statuses = outcomes.iter().enumerate().map(|(row, outcome)| {
-            sink.remarks.work += outcome.work;
             let reached = if outcome.count >= self.limit { Status::AtLimit } else { Status::Ok };
             sink.board(batch, row).err().unwrap_or(reached)
         });

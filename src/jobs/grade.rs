@@ -23,9 +23,8 @@ impl Job for Rate {
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
         let (grids, (mut statuses, mut grades, mut techniques)) =
             (batch.boards.grids(), (Vec::new(), Vec::new(), Vec::new()));
-        let outcomes = solver.search_parallel(grids, 2);
+        let outcomes = sink.admit(solver.search_parallel(grids, 2))?;
         for (row, outcome) in outcomes.iter().enumerate() {
-            sink.remarks.work += outcome.work;
             let hardest = sink.proper(batch, row, outcome.count).map(rate);
             statuses.push(hardest.err().unwrap_or(Status::Ok));
             grades.push(hardest.map_or("", |hardest| Grade::needed_for(hardest).name()).into());
@@ -54,8 +53,7 @@ impl Job for Explain {
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
         // On this thread, because a job that may wait for the writer must not wait for other workers.
-        let outcomes = solver.search(batch.boards.grids(), 2);
-        sink.remarks.work = outcomes.iter().map(|outcome| outcome.work).sum();
+        let outcomes = sink.admit(solver.search(batch.boards.grids(), 2))?;
         sink.send_texts(batch, |row, sink| {
             let (puzzle, solution) =
                 match (sink.proper(batch, row, outcomes[row].count), outcomes[row].solution()) {

@@ -6,21 +6,23 @@ mod grade;
 mod make;
 mod records;
 mod show;
+mod shuffle;
 mod solve;
 mod verify;
 
 pub use count::Count;
 pub use dedupe::{Dedupe, Dropped};
 pub use grade::{Explain, Rate};
-pub use make::{Canon, Generate, Minimize, Shuffle};
+pub use make::{Canon, Generate, Minimize};
 pub use records::{Answers, Column, Kind, Records, Shape, Status, Value, Values};
 pub use show::Show;
+pub use shuffle::{Shuffle, ShuffleSolved};
 pub use solve::{Solve, SolveAll};
 pub use verify::{CellScore, Verify, verdict};
 
 use crate::error::{Error, ParseError};
 use crate::grid::Grid;
-use crate::kernel::{Solver, Work};
+use crate::kernel::{Outcome, Solver, Unfinished, Work};
 
 /// How many problems of a run are described. The rest are only counted.
 pub const DESCRIBED_PROBLEMS: usize = 10;
@@ -30,7 +32,7 @@ pub trait Job: Send + Sync + 'static {
     /// The columns of its records.
     fn shape(&self) -> Shape;
 
-    /// Sends the batch's records to `sink`, in order.
+    /// Sends the batch's records to `sink`, in order. A search that was cancelled is an error.
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error>;
 }
 
@@ -145,6 +147,18 @@ impl<'a> Sink<'a> {
     /// Passes records on. A job with many to give calls this often, so that memory stays bounded.
     pub fn send(&mut self, records: Records) -> Result<(), Error> {
         (self.deliver)(records)
+    }
+
+    /// Adds up the work of a search. Every job's outcomes pass through here, so that no record is
+    /// made from one that was cancelled.
+    fn admit(&mut self, outcomes: Vec<Outcome>) -> Result<Vec<Outcome>, Error> {
+        for outcome in &outcomes {
+            match outcome.unfinished() {
+                Some(cancelled @ Unfinished::Cancelled) => return Err(cancelled.error()),
+                None => self.remarks.work += outcome.work,
+            }
+        }
+        Ok(outcomes)
     }
 
     /// Sends a long text for each row, a few rows at a time.

@@ -5,7 +5,7 @@ use crate::board::Board;
 use crate::cell::Cell;
 use crate::error::Error;
 use crate::grid::Grid;
-use crate::kernel::Solver;
+use crate::kernel::{Solver, Work};
 use crate::text::draw::{self, Ink};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -37,11 +37,13 @@ impl Show {
     }
 
     /// Adds the solution to `text`, and gives whether there is one.
-    fn solve(&self, solver: &Solver, board: &Board, text: &mut String) -> bool {
+    fn solve(&self, solver: &Solver, board: &Board, text: &mut String, work: &mut Work) -> bool {
         let mut found = board.search(1, Show::MAX_CALLS);
         if found.gave_up {
             *text += &format!("gave up after {} recursive calls; the kernel's answer:\n", found.calls);
-            found.solution = solver.search_one(board.grid(), 1).solution().copied();
+            let outcome = solver.search_one(board.grid(), 1);
+            *work += outcome.work;
+            found.solution = outcome.solution().copied();
         }
         *text += &match found.solution {
             Some(solution) => self.draw(&solution, |cell| Ink::against(board.grid(), cell)),
@@ -66,7 +68,7 @@ impl Job for Show {
             if !self.solve {
                 return (Status::Ok, text);
             }
-            let solutions = self.solve(solver, &board, &mut text).into();
+            let solutions = self.solve(solver, &board, &mut text, &mut sink.remarks.work).into();
             (sink.proper(batch, row, solutions).err().unwrap_or(Status::Solved), text)
         })
     }

@@ -19,11 +19,12 @@ impl Job for Solve {
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let outcomes = solver.search_parallel(batch.boards.grids(), if self.unique { 2 } else { 1 });
-        let statuses = outcomes.iter().enumerate().map(|(row, outcome)| {
-            sink.remarks.work += outcome.work;
-            sink.proper(batch, row, outcome.count).err().unwrap_or(Status::Solved)
-        });
+        let limit = if self.unique { 2 } else { 1 };
+        let outcomes = sink.admit(solver.search_parallel(batch.boards.grids(), limit))?;
+        let statuses = outcomes
+            .iter()
+            .enumerate()
+            .map(|(row, outcome)| sink.proper(batch, row, outcome.count).err().unwrap_or(Status::Solved));
         let statuses = statuses.collect();
         let solutions = outcomes.iter().map(|outcome| *outcome.solution().unwrap_or(&Grid::EMPTY));
         sink.send(Records::one_each(statuses, vec![Values::Boards(solutions.collect())]))
@@ -74,11 +75,10 @@ impl Job for SolveAll {
         // A quick search settles most boards; only those with several solutions need listing. It stays
         // on this thread, because a job that may wait for the writer must not wait for other workers.
         let grids = batch.boards.grids();
-        let outcomes = solver.search(grids, self.limit.min(2));
+        let outcomes = sink.admit(solver.search(grids, self.limit.min(2)))?;
         let mut outbox = Outbox::default();
         let mut row = 0;
         for run in outcomes.chunk_by(|a, b| a.count > 1 && b.count > 1) {
-            sink.remarks.work += run.iter().map(|outcome| outcome.work).sum();
             if run[0].count > 1 {
                 self.list(solver, batch, row..row + run.len(), &mut outbox, sink)?;
             } else {

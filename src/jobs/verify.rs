@@ -8,6 +8,7 @@ use crate::kernel::Solver;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Grades each answer against the rules and its puzzle's clues. Any valid completion is correct.
+/// Each other verdict is one problem.
 #[derive(Clone, Debug, Default)]
 pub struct Verify {
     /// Shared with the job's clones.
@@ -65,8 +66,8 @@ impl Job for Verify {
         let answers =
             batch.answers.as_ref().ok_or_else(|| Error::Request("there are no answers to verify".into()))?;
         let (mut verdicts, mut score) = (Vec::with_capacity(answers.len()), CellScore::default());
-        for (row, outcome) in solver.search_parallel(batch.boards.grids(), 2).iter().enumerate() {
-            sink.remarks.work += outcome.work;
+        let outcomes = sink.admit(solver.search_parallel(batch.boards.grids(), 2))?;
+        for (row, outcome) in outcomes.iter().enumerate() {
             let (puzzle, answer) = (sink.board(batch, row), answers.get(row));
             if let (Ok(puzzle), Some(solution), 1) = (puzzle, outcome.solution(), outcome.count) {
                 let cells = puzzle.0.iter().zip(&solution.0).zip(&answer.unwrap_or(&Grid::EMPTY).0);

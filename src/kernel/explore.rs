@@ -5,12 +5,12 @@ use super::frame::Frame;
 use super::lanes::{Lanes, Pending};
 use super::search::Shares;
 use super::vector::{MAX_LANES, Vector, each};
-use super::{Solver, Task};
+use super::{Outcome, Solver, Task, Unfinished};
 use crate::grid::Grid;
 use fearless_simd::{Level, Simd, dispatch};
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 /// The most branches and sweeps in a round.
 const ROUND_BRANCHES: usize = 256;
@@ -154,11 +154,20 @@ impl Solver {
         replaced.into_iter().rev().for_each(|piece| pieces.push_front(piece));
     }
 
-    /// Counts one board's solutions up to `limit`, on every thread of the current pool.
-    pub(super) fn count_in_rounds(&self, grid: &Grid, limit: u64) -> u64 {
-        let count = Count { solver: self, limit, total: AtomicU64::new(0), teams: AtomicUsize::new(1) };
+    /// Raises an outcome's count as far as `limit`, on every thread of the current pool.
+    pub(super) fn count_in_rounds(&self, grid: &Grid, limit: u64, outcome: &mut Outcome) {
+        let count = Count {
+            solver: self,
+            limit,
+            total: AtomicU64::new(0),
+            teams: AtomicUsize::new(1),
+            dropped_branches: AtomicBool::new(false),
+        };
         rayon::scope(|scope| count.run(scope, vec![frame_of(grid)]));
-        count.total.into_inner().min(limit)
+        outcome.count = count.total.into_inner().clamp(outcome.count, limit);
+        if outcome.count < limit && count.dropped_branches.into_inner() {
+            outcome.unfinished = Some(Unfinished::Cancelled);
+        }
     }
 }
 
@@ -169,6 +178,8 @@ struct Count<'a> {
     total: AtomicU64,
     /// How many tasks hold branches.
     teams: AtomicUsize,
+    /// Whether some task stopped with branches unsearched.
+    dropped_branches: AtomicBool,
 }
 
 impl Count<'_> {
@@ -188,6 +199,7 @@ impl Count<'_> {
                 scope.spawn(move |scope| self.run(scope, given));
             }
         }
+        self.dropped_branches.fetch_or(!branches.is_empty(), Relaxed);
         self.teams.fetch_sub(1, Relaxed);
     }
 }

@@ -41,7 +41,8 @@ impl Feed for List<'_> {
 pub trait Prober {
     fn question(&mut self) -> Option<(&Grid, Cell, Digit)>;
 
-    fn answer(&mut self, solvable: bool);
+    /// Takes the outcome of the last question's search for one solution.
+    fn answer(&mut self, outcome: &Outcome);
 }
 
 /// Many probers, which take turns, so that the lanes stay full until all are nearly done.
@@ -71,7 +72,7 @@ impl<P: Prober> Feed for Probes<'_, P> {
 
     #[inline(always)]
     fn finish(&mut self, index: usize, outcome: Outcome) {
-        self.probers[index].answer(outcome.count > 0);
+        self.probers[index].answer(&outcome);
         self.ready.push_back(index);
     }
 }

@@ -6,6 +6,7 @@ mod explore;
 mod feeds;
 mod frame;
 mod lanes;
+mod outcome;
 mod placement;
 mod propagate;
 mod search;
@@ -13,6 +14,7 @@ mod vector;
 
 pub use dispatch::InstructionSet;
 pub(crate) use feeds::Prober;
+pub use outcome::{Outcome, Unfinished, Work};
 
 use crate::error::UnsupportedSimd;
 use crate::grid::Grid;
@@ -21,71 +23,14 @@ use fearless_simd::Level;
 use feeds::{List, Probes};
 use rayon::prelude::*;
 use search::Search;
+use std::slice;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::{iter::Sum, ops::AddAssign, slice};
 
 /// After this many sweeps, about a millisecond, a thread offers half of its remaining boards to others.
 const SHARE_AFTER_SWEEPS: u64 = 2048;
 /// A board with this many solutions is worth counting again, on every thread.
 const LARGE_COUNT: u64 = 1 << 15;
-
-/// How hard the kernel worked on a board, up to its second solution (its first, at a limit of 1).
-///
-/// Both figures depend on the board alone: not on threads, instruction set or other boards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Work {
-    /// The times that the search split in two.
-    pub guesses: u64,
-    /// The passes of every rule over the whole board.
-    pub sweeps: u64,
-}
-
-impl Work {
-    const NONE: Work = Work { guesses: 0, sweeps: 0 };
-}
-
-impl AddAssign for Work {
-    #[inline(always)]
-    fn add_assign(&mut self, other: Work) {
-        self.guesses += other.guesses;
-        self.sweeps += other.sweeps;
-    }
-}
-
-impl Sum for Work {
-    fn sum<I: Iterator<Item = Work>>(parts: I) -> Work {
-        let mut total = Work::NONE;
-        parts.for_each(|part| total += part);
-        total
-    }
-}
-
-/// What the search of one board found.
-#[derive(Clone, Copy, Debug)]
-pub struct Outcome {
-    /// The number of solutions, or the limit if there are at least that many.
-    pub count: u64,
-    /// The work that it took.
-    pub work: Work,
-    first: Grid,
-}
-
-impl Outcome {
-    const NONE: Outcome = Outcome { count: 0, work: Work::NONE, first: Grid::EMPTY };
-
-    /// The first solution in search order, which is the same on any machine.
-    #[inline]
-    pub fn solution(&self) -> Option<&Grid> {
-        (self.count > 0).then_some(&self.first)
-    }
-}
-
-impl PartialEq for Outcome {
-    fn eq(&self, other: &Outcome) -> bool {
-        (self.count, self.work, self.solution()) == (other.count, other.work, other.solution())
-    }
-}
 
 /// The kernel on one instruction set. It is free to make and to clone.
 ///
@@ -125,8 +70,17 @@ impl Solver {
         self.set
     }
 
-    /// Makes long parallel searches return soon after `flag` is set. What they return is then
-    /// incomplete, and must be discarded.
+    /// Makes [`Solver::search_parallel`] return soon after `flag` is set; each outcome that it had not
+    /// settled is then [unfinished](Outcome::unfinished). A job or a recipe that is cut short gives an
+    /// error. The searches that stay on one thread always finish.
+    ///
+    /// ```
+    /// use ninefold::{Grid, Solver, Unfinished};
+    /// use std::sync::{Arc, atomic::AtomicBool};
+    ///
+    /// let solver = Solver::new().cancelled_by(Arc::new(AtomicBool::new(true)));
+    /// assert_eq!(solver.search_parallel(&[Grid::EMPTY], 1)[0].unfinished(), Some(Unfinished::Cancelled));
+    /// ```
     pub fn cancelled_by(self, flag: Arc<AtomicBool>) -> Solver {
         Solver { cancelled: Some(flag), ..self }
     }
@@ -138,7 +92,7 @@ impl Solver {
     /// Searches one board for up to `limit` solutions (0 counts as 1), on this thread. Once a thread
     /// is warm this does not allocate.
     pub fn search_one(&self, grid: &Grid, limit: u64) -> Outcome {
-        let (grids, mut outcome) = (slice::from_ref(grid), [Outcome::NONE]);
+        let (grids, mut outcome) = (slice::from_ref(grid), [Outcome::UNSEARCHED]);
         let feed = &mut List::new(grids, &mut outcome, u64::MAX);
         dispatch::narrow(self.level, Search { feed, limit: limit.clamp(1, 2) });
         // Only a board with several solutions may have work for every lane.
@@ -153,19 +107,19 @@ impl Solver {
         if let [grid] = grids {
             return vec![self.search_one(grid, limit)];
         }
-        let mut outcomes = vec![Outcome::NONE; grids.len()];
+        let mut outcomes = vec![Outcome::UNSEARCHED; grids.len()];
         self.run_wide(Search { feed: &mut List::new(grids, &mut outcomes, u64::MAX), limit: limit.max(1) });
         outcomes
     }
 
     /// Gives what [`Solver::search`] gives, using every thread of the current rayon pool.
     pub fn search_parallel(&self, grids: &[Grid], limit: u64) -> Vec<Outcome> {
-        let mut outcomes = vec![Outcome::NONE; grids.len()];
+        let mut outcomes = vec![Outcome::UNSEARCHED; grids.len()];
         self.spread(grids, &mut outcomes, limit.clamp(1, LARGE_COUNT));
         if limit > LARGE_COUNT && outcomes.iter().any(|outcome| outcome.count == LARGE_COUNT) {
             let large =
                 outcomes.par_iter_mut().zip(grids).filter(|(outcome, _)| outcome.count == LARGE_COUNT);
-            large.for_each(|(outcome, grid)| outcome.count = self.count_in_rounds(grid, limit));
+            large.for_each(|(outcome, grid)| self.count_in_rounds(grid, limit, outcome));
         }
         outcomes
     }

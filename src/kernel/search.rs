@@ -133,8 +133,8 @@ impl<F: Feed> Search<'_, F> {
         let (before, after) = (*before, *after);
         if before.is_none() && after.is_none() {
             let work = found.work[usize::from(self.limit > 1)];
-            self.feed
-                .finish(*board, Outcome { count: found.count.min(self.limit), first: found.first, work });
+            let count = found.count.min(self.limit);
+            self.feed.finish(*board, Outcome { count, work, first: found.first, unfinished: None });
             return;
         }
         let mut found = *found;

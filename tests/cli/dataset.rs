@@ -16,7 +16,8 @@ fn a_seed_gives_the_same_bytes_anywhere_and_a_fresh_one_is_reported() {
     assert_eq!(run("verify", first.ok()).ok(), "correct\n".repeat(1100));
     assert_eq!(folder.run("generate 0 --to csv -q").ok(), "puzzle\n");
     folder.run("generate 1 --clues 16").assert_refused("fewer than 17");
-    folder.run("generate 5000 --clues 17 --max-tries 1000").assert_refused("1000 tries");
+    folder.run("generate 1 --clues 17-17").assert_refused("out of the generator's reach");
+    folder.run("generate 5000 --clues 20 --max-tries 1000").assert_refused("1000 tries");
 }
 
 #[test]
@@ -47,6 +48,27 @@ fn shuffling_moves_the_solution_with_its_puzzle() {
     let lines = run("shuffle --seed 1 --copies 3 --with-solution", format!("{PUZZLE} {SOLUTION}")).ok();
     assert_eq!(run("verify", lines).ok(), "correct\n".repeat(3));
     assert!(run("shuffle --seed 1 --to csv", PUZZLE).ok().starts_with("puzzle,shuffled_puzzle,status\n"));
+}
+
+#[test]
+fn shuffling_with_solutions_solves_the_boards_that_have_none() {
+    let shuffle = "shuffle --seed 1 --copies 2 --with-solution";
+    let given = run(shuffle, format!("{PUZZLE} {SOLUTION}\n").repeat(2)).ok();
+    for line in given.lines() {
+        let (puzzle, solution) = line.split_once('\t').unwrap();
+        assert_eq!(oracle(&grid(puzzle), 2), [grid(solution)]);
+    }
+    assert_eq!(run(shuffle, format!("{PUZZLE}\n{PUZZLE}\n")).ok(), given);
+    assert_eq!(run(shuffle, format!("quiz,answer\n{PUZZLE},{SOLUTION}\n{PUZZLE},\n")).ok(), given);
+    let table = run(&format!("{shuffle} --to csv"), PUZZLE).ok();
+    assert!(table.starts_with("puzzle,shuffled_puzzle,shuffled_solution,status\n"), "{table}");
+
+    let empty = ".".repeat(81);
+    let ran = run(shuffle, format!("{empty}\n33{}\nwhat?\n", &PUZZLE[2..]));
+    assert_eq!(ran.out, "multiple\nmultiple\nunsolvable\nunsolvable\ninvalid\ninvalid\n");
+    assert!(ran.status == 1 && ran.err.starts_with("in:1: more than one solution\nin:2: no"), "{}", ran.err);
+    // A solution that is given settles which one is meant.
+    assert_eq!(run("verify", run(shuffle, format!("{empty} {SOLUTION}")).ok()).ok(), "correct\n".repeat(2));
 }
 
 #[test]
