@@ -5,17 +5,24 @@ started on loopback for the call. Every worker needs ninefold, and access to bot
 the rows that one process would, in the same order.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
+import dask
 import dask.dataframe as dd
 import fsspec
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 from distributed import Client, LocalCluster
 
 import ninefold
+
+from ._containers import Container
+from ._partitions import Partition, partitions_of
 
 __all__ = ["dedupe", "generate", "solve"]
 
@@ -39,24 +46,26 @@ def _connected(client: Any) -> Iterator[Any]:
             yield own
 
 
-def _read(source: Any, column: str) -> Any:
-    frame = dd.read_parquet(source, dtype_backend="pyarrow")
-    if column not in frame.columns:
-        raise ValueError(f"no column {column!r}; pass column= one of {list(frame.columns)}")
-    # A named index is data like any other column.
-    return frame.reset_index() if frame.index.name else frame
-
-
-def _write(frame: Any, target: Any, client: Any) -> None:
+def _write_part(filesystem: Any, path: str, make: Callable[..., Any], *arguments: Any) -> None:
     """A task that runs again writes the same file, so a lost worker neither loses nor doubles rows."""
+    table = make(*arguments)
+    with filesystem.open(path, "wb") as file:
+        pq.write_table(table, file)
+
+
+def _write(target: Any, client: Any, make: Callable[..., Any], *arguments: Iterable[Any]) -> None:
+    """Writes a file for each table of `map(make, *arguments)`, which the workers compute."""
     filesystem, path = fsspec.core.url_to_fs(target)
     if filesystem.exists(path) and filesystem.ls(path):
         raise FileExistsError(f"{target} is not empty, and its files would be mixed with the new ones")
+    filesystem.makedirs(path, exist_ok=True)
     with _connected(client) as connected, connected.as_current():
+        tasks = [
+            dask.delayed(_write_part)(filesystem, f"{path}/part.{number}.parquet", make, *own)
+            for number, own in enumerate(zip(*arguments, strict=True))
+        ]
         try:
-            frame.to_parquet(
-                filesystem.unstrip_protocol(path), write_index=False, compute_kwargs={"scheduler": connected}
-            )
+            dask.compute(tasks, scheduler=connected)
         except BaseException:
             # Part of a dataset would pass for the whole.
             for part in filesystem.glob(f"{path}/part.*.parquet"):
@@ -64,30 +73,37 @@ def _write(frame: Any, target: Any, client: Any) -> None:
             raise
 
 
-def _fresh_name(name: str, frame: Any) -> str:
-    names = [name, f"ninefold_{name}", *(f"ninefold_{name}_{n}" for n in range(2, len(frame.columns) + 3))]
-    return next(name for name in names if name not in frame.columns)
+def _read(source: Any, column: str) -> list[Partition]:
+    partitions = partitions_of(source)
+    schema = partitions[0].schema
+    if column not in schema.names:
+        raise ValueError(f"no column {column!r}; pass column= one of {schema.names}")
+    return partitions
 
 
-def _solve_partition(frame: Any, column: str, unique: bool) -> Any:
-    solutions, statuses = ninefold.solve(frame[column], unique=unique, return_status=True, threads=1)
-    return frame.assign(**{_fresh_name("solution", frame): solutions, _fresh_name("status", frame): statuses})
+def _fresh_name(name: str, taken: list[str]) -> str:
+    names = [name, f"ninefold_{name}", *(f"ninefold_{name}_{n}" for n in range(2, len(taken) + 3))]
+    return next(name for name in names if name not in taken)
+
+
+def _solved(partition: Partition, column: str, unique: bool) -> Any:
+    table = partition.read()
+    results = ninefold.solve(table[column], unique=unique, return_status=True, threads=1)
+    for name, values in zip(("solution", "status"), results, strict=True):
+        table = table.append_column(_fresh_name(name, table.column_names), values)
+    return table
 
 
 def solve(
     source: Any, target: Any, *, column: str = "puzzle", unique: bool = False, client: Any = None
 ) -> None:
     """Write `source`'s rows to `target` with a `solution` and a `status` added."""
-    frame = _read(source, column)
-    meta = _solve_partition(frame._meta, column, unique)
-    _write(frame.map_partitions(_solve_partition, column, unique, meta=meta), target, client)
+    _write(target, client, partial(_solved, column=column, unique=unique), _read(source, column))
 
 
-def _generate_partition(positions: tuple[int, int], recipe: dict[str, Any]) -> Any:
-    start, stop = positions
-    made = ninefold.generate(stop - start, start=start, output="arrow", threads=1, **recipe)
-    columns = {"puzzle": made[0], "solution": made[1]} if isinstance(made, tuple) else {"puzzle": made}
-    return pa.table(columns).to_pandas(types_mapper=pd.ArrowDtype)
+def _generated(start: int, n: int, recipe: dict[str, Any]) -> Any:
+    made = ninefold.generate(n, start=start, output="arrow", threads=1, **recipe)
+    return pa.table({"puzzle": made[0], "solution": made[1]} if isinstance(made, tuple) else {"puzzle": made})
 
 
 def generate(
@@ -96,42 +112,56 @@ def generate(
     """Write the first `n` puzzles of the seed's series. `recipe` is as for `ninefold.generate`."""
     if n < 0 or partition_rows < 1:
         raise ValueError("n must be at least 0, and partition_rows at least 1")
-    recipe["seed"] = seed
-    ranges = [(start, min(n, start + partition_rows)) for start in range(0, max(n, 1), partition_rows)]
-    meta = _generate_partition((0, 0), recipe)
-    _write(dd.from_map(_generate_partition, ranges, args=[recipe], meta=meta), target, client)
+    make = partial(_generated, recipe={**recipe, "seed": seed})
+    make(0, 0)  # A bad recipe is refused before a cluster starts.
+    starts = range(0, max(n, 1), partition_rows)
+    _write(target, client, make, starts, [min(partition_rows, n - start) for start in starts])
 
 
-def _mark(
-    frame: Any, column: str, form: str, place: str, partition_info: dict[str, Any] | None = None
-) -> Any:
-    first = partition_info["number"] * _PARTITION if partition_info else 0
-    places = pd.Series(range(first, first + len(frame)), index=frame.index, dtype="int64")
-    forms, _ = ninefold.canon(frame[column], return_status=True, threads=1)
-    if not pd.api.types.is_string_dtype(forms.dtype):
-        # Lists of cells cannot be shuffled on, so their forms are compared as text.
-        forms = pd.Series(
-            [form and str(form) for form in pa.array(forms).to_pylist()],
-            frame.index,
-            pd.ArrowDtype(pa.string()),
-        )
-    return frame.assign(**{form: forms, place: places})
+def _forms(partition: Partition, first: int, column: str) -> Any:
+    """Each board's canonical form, as text whatever the column's type, and its place."""
+    forms, _ = ninefold._columns(ninefold._CANON, Container(partition.boards(column)), None, True, 1)
+    places = np.arange(first, first + len(forms), dtype="int64")
+    return pd.DataFrame({"form": pd.array(forms, "string[pyarrow]"), "place": places}).dropna()
 
 
-def _keep_first(frame: Any, form: str, place: str) -> Any:
-    ordered = frame.sort_values(place)
-    return ordered[ordered[form].isna() | ~ordered[form].duplicated()].drop(columns=form)
+def _later_copies(forms: Any) -> Any:
+    ordered = forms.sort_values("place")
+    return ordered.loc[ordered["form"].duplicated(), ["place"]]
+
+
+def _copies(partitions: list[Partition], column: str) -> Iterator[Any]:
+    """For each partition, a frame with each `row` of it that repeats an earlier board.
+
+    It is a generator so that Dask chooses how to shuffle only when the client is connected.
+    """
+    bounds = [number * _PARTITION for number in range(len(partitions) + 1)]
+    meta = pd.DataFrame({"form": pd.array([], "string[pyarrow]"), "place": np.empty(0, "int64")})
+    forms = dd.from_map(_forms, partitions, bounds[:-1], column=column, meta=meta)
+    copies = forms.shuffle(on="form").map_partitions(_later_copies, meta=meta[["place"]])
+    yield from (
+        copies.assign(row=copies["place"] % _PARTITION).set_index("place", divisions=bounds).to_delayed()
+    )
+
+
+def _filtered(column: Any, keep: Any) -> Any:
+    try:
+        return column.filter(keep)
+    except pa.ArrowNotImplementedError:
+        # pyarrow cannot filter string views, so each run of kept rows is sliced out.
+        runs = np.flatnonzero(np.diff(keep, prepend=False, append=False)).reshape(-1, 2)
+        chunks = [chunk for start, stop in runs for chunk in column[start:stop].chunks]
+        return pa.chunked_array(chunks, column.type)
+
+
+def _without(partition: Partition, copies: Any) -> Any:
+    table = partition.read()
+    keep = np.ones(len(table), bool)
+    keep[copies["row"].to_numpy()] = False
+    return pa.table([_filtered(column, keep) for column in table.columns], schema=table.schema)
 
 
 def dedupe(source: Any, target: Any, *, column: str = "puzzle", client: Any = None) -> None:
     """Write the first row of each isomorphism class, and any row that holds no board."""
-    frame = _read(source, column)
-    form, place = _fresh_name("canonical", frame), _fresh_name("place", frame)
-    marked = frame.map_partitions(_mark, column, form, place, meta=_mark(frame._meta, column, form, place))
-    kept = marked.shuffle(on=form).map_partitions(
-        _keep_first, form, place, meta=_keep_first(marked._meta, form, place)
-    )
-    in_order = kept.set_index(
-        place, divisions=[number * _PARTITION for number in range(frame.npartitions + 1)]
-    )
-    _write(in_order, target, client)
+    partitions = _read(source, column)
+    _write(target, client, _without, partitions, _copies(partitions, column))

@@ -1,10 +1,16 @@
 """A real cluster: a scheduler and separate worker processes, on loopback."""
 
+import datetime
+import decimal
 import os
 import signal
+import uuid
 
+import dask.dataframe as dd
 import ninefold
 import ninefold.dask
+import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -97,6 +103,200 @@ def test_dedupe_keeps_first_rows_in_order(cluster, source, tmp_path):
     table = read(tmp_path / "out")
     assert table.column_names == ["id", "puzzle", "status"]
     assert table["id"].to_pylist() == [*range(3002), len(BOARDS) - 1]
+
+
+# Rows 2 and 4 repeat earlier boards, so `dedupe` keeps these rows.
+FEW, KEPT = [*PUZZLES[:2], ninefold.shuffle(PUZZLES[0], seed=1), None, PUZZLES[1], PUZZLES[2]], [0, 1, 3, 5]
+SOLVED = ninefold.solve(FEW)
+
+
+@pytest.fixture(params=["solve", "dedupe"])
+def run(request, client, tmp_path):
+    """Runs a function from the folder `in` to `out`. Gives the rows of FEW that should be there."""
+    (tmp_path / "in").mkdir()
+
+    def run(source=tmp_path / "in"):
+        getattr(ninefold.dask, request.param)(source, tmp_path / "out", client=client)
+        return KEPT if request.param == "dedupe" else list(range(len(FEW)))
+
+    return run
+
+
+def write_halves(table, folder, **options):
+    for number, half in enumerate([table[:3], table[3:]]):
+        pq.write_table(half, folder / f"part.{number}.parquet", **options)
+
+
+INDEXES = {
+    "unnamed": pd.Index([9, 7, 7, 5, 3, 1]),
+    "named": pd.Index(list("fedcba"), name="key"),
+    "named like a column": pd.Index(list("fedcba"), name="puzzle"),
+    "named like an added column": pd.Index(list("fedcba"), name="status"),
+    "range": pd.RangeIndex(6),
+    "stepped range": pd.RangeIndex(50, 20, -5),
+    "named range": pd.RangeIndex(6, name="row"),
+    "times": pd.DatetimeIndex([f"2027-01-0{day}" for day in "913572"], tz="Europe/Paris"),
+    "periods": pd.period_range("2027-01", periods=6, freq="M"),
+    "intervals": pd.interval_range(0, 6),
+    "categories": pd.CategoricalIndex(list("abcabc"), categories=list("cba"), ordered=True),
+    "multi": pd.MultiIndex.from_product([["b", "a"], [3, 2, 1]], names=["set", "n"]),
+    "partly named multi": pd.MultiIndex.from_product([["b", "a"], [3, 2, 1]], names=[None, "n"]),
+}
+
+
+@pytest.mark.parametrize("index", INDEXES)
+def test_pandas_reads_back_its_index_and_its_types(run, tmp_path, index):
+    frame = pd.DataFrame(
+        {
+            "puzzle": pd.Categorical(FEW),
+            "level": pd.Categorical(["low", "high", None] * 2, ["low", "unused", "high"], ordered=True),
+            "id": pd.array([2**63 - 1, None, 3] * 2, "Int64"),
+            "score": [float("inf"), float("nan"), 0.5] * 2,
+            "tags": [["a"], [], None] * 2,
+            "meta": [{"a": [1]}, None, {"a": []}] * 2,
+            "took": pd.to_timedelta(range(6), "ns"),
+        }
+    ).set_axis(INDEXES[index])
+    frame.iloc[:3].to_parquet(tmp_path / "in/part.0.parquet")
+    frame.iloc[3:].to_parquet(tmp_path / "in/part.1.parquet")
+    rows = run()
+    expected = pd.concat(pd.read_parquet(tmp_path / f"in/part.{number}.parquet") for number in (0, 1))
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "out")[frame.columns], expected.iloc[rows])
+
+
+def test_an_index_that_only_numbers_the_rows_adds_no_column(run, tmp_path):
+    pd.DataFrame({"puzzle": FEW}).to_parquet(tmp_path / "in/all.parquet")
+    rows = run()
+    assert set(read(tmp_path / "out").column_names) <= {"puzzle", "solution", "status"}
+    assert pd.read_parquet(tmp_path / "out").index.tolist() == list(range(len(rows)))
+
+
+def test_a_range_stands_in_for_a_stored_index_only_if_it_has_its_name(run, tmp_path):
+    frame = pd.DataFrame({"puzzle": FEW, "key": [9, 7, 8, 30, 40, 50]})
+    frame.iloc[:3].set_index("key").to_parquet(tmp_path / "in/part.0.parquet")
+    frame.iloc[3:5].to_parquet(tmp_path / "in/part.1.parquet")
+    frame[["puzzle"]].iloc[5:].set_axis(pd.RangeIndex(50, 51, name="key")).to_parquet(
+        tmp_path / "in/part.2.pq"
+    )
+    rows = run()
+    assert pd.read_parquet(tmp_path / "out").index.tolist() == frame["key"][rows].tolist()
+
+
+def test_dask_reads_back_what_it_wrote_and_unfinished_files_are_skipped(run, tmp_path):
+    frame = dd.from_pandas(pd.DataFrame({"puzzle": FEW}, index=range(10, 16)), npartitions=2)
+    frame.to_parquet(tmp_path / "in", write_metadata_file=True)
+    frame.to_parquet(tmp_path / "in/_temporary")
+    rows = run()
+    assert dd.read_parquet(tmp_path / "out").compute().index.tolist() == [10 + row for row in rows]
+
+
+def test_a_large_file_is_cut_between_row_groups(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("ninefold._partitions.PARTITION_BYTES", 1)
+    pd.DataFrame({"puzzle": FEW}, index=range(10, 16)).to_parquet(tmp_path / "in/all", row_group_size=2)
+    rows = run(tmp_path / "in/all")
+    assert len(list((tmp_path / "out").iterdir())) == 3
+    assert pd.read_parquet(tmp_path / "out").index.tolist() == [10 + row for row in rows]
+
+
+def as_cells(board, nested):
+    cells = [int(cell) for cell in board.replace(".", "0")]
+    return [cells[row : row + 9] for row in range(0, 81, 9)] if nested else cells
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        pa.large_string(),
+        pa.string_view(),
+        pa.binary(),
+        pa.list_(pa.int8()),
+        pa.large_list(pa.float32()),
+        pa.list_(pa.uint8(), 81),
+        pa.list_(pa.list_(pa.int64())),
+    ],
+    ids=str,
+)
+def test_boards_and_other_columns_of_any_type_pass_through(run, tmp_path, kind):
+    def column(boards):
+        if pa.types.is_nested(kind):
+            boards = [board and as_cells(board, str(kind).count("list") == 2) for board in boards]
+        return pa.array(boards, kind)
+
+    others = {
+        "id": pa.array([2**64 - 1, None, 0] * 2, pa.uint64()),
+        "price": [decimal.Decimal("1.50"), None, decimal.Decimal(3)] * 2,
+        "map": pa.array([[("a", 1)], [], None] * 2, pa.map_(pa.string(), pa.int8())),
+        "nested": [[{"a": [n]}] for n in range(6)],
+        "uuid": pa.array([uuid.UUID(int=n).bytes for n in range(6)], pa.uuid()),
+        "views": pa.array([[str(n)] for n in range(6)], pa.list_(pa.string_view())),
+        "day": [datetime.date(9999, 12, 31)] * 6,
+        "nothing": [None] * 6,
+    }
+    write_halves(pa.table({"puzzle": column(FEW), **others}), tmp_path / "in")
+    rows = run()
+    given, table = read(tmp_path / "in"), read(tmp_path / "out")
+    assert table.select(given.column_names).equals(pa.concat_tables(given[row : row + 1] for row in rows))
+    if rows != KEPT:
+        assert table["solution"].to_pylist() == column(SOLVED).to_pylist()
+        back = pd.read_parquet(tmp_path / "out", columns=["solution"])
+        assert ninefold.verify(FEW, back["solution"]).count("correct") == 5
+
+
+def test_pandas_reads_back_lists_that_it_saved_as_an_arrow_dtype(run, tmp_path):
+    cells = [board and as_cells(board, False) for board in FEW]
+    pd.Series(cells, dtype=pd.ArrowDtype(pa.list_(pa.int8()))).to_frame("puzzle").to_parquet(
+        tmp_path / "in/a.pq"
+    )
+    rows = run()
+    assert pa.array(pd.read_parquet(tmp_path / "out")["puzzle"]).to_pylist() == [cells[row] for row in rows]
+
+
+def test_an_id_is_never_rounded_to_fit_another_files_floats(run, tmp_path):
+    for number, key in enumerate([2**62 + 1, 0.5]):
+        pq.write_table(
+            pa.table({"puzzle": [FEW[number]], "id": [key]}), tmp_path / f"in/part.{number}.parquet"
+        )
+    with pytest.raises(ValueError, match=str(2**62 + 1)):
+        run()
+
+
+def test_polars_reads_back_its_types_from_partitioned_folders(run, tmp_path):
+    level = pl.Series(["low", "high"] * 3, dtype=pl.Enum(["low", "unused", "high"]))
+    tag = pl.Series(list("abcabc"), dtype=pl.Categorical)
+    frame = pl.DataFrame({"half": [0, 0, 0, 1, 1, 1], "puzzle": FEW, "level": level, "tag": tag})
+    frame.write_parquet(tmp_path / "in", partition_by="half")
+    rows = run()
+    back = pl.read_parquet(tmp_path / "out").select(frame.columns)
+    assert (back.schema, back.rows()) == (frame.schema, frame[rows].rows())
+
+
+def test_folder_names_become_a_column(run, tmp_path):
+    pd.DataFrame({"puzzle": FEW, "split": list("aaabbb")}).to_parquet(
+        tmp_path / "in", partition_cols=["split"]
+    )
+    rows = run()
+    assert pd.read_parquet(tmp_path / "out")["split"].tolist() == ["aaabbb"[row] for row in rows]
+
+
+def test_files_that_are_empty_or_all_null_take_the_others_types(run, tmp_path):
+    for number, boards in enumerate([[], FEW[:3], FEW[3:4], FEW[4:]]):
+        pq.write_table(pa.table({"puzzle": boards}), tmp_path / f"in/part.{number * 5}.parquet")
+    rows = run(f"{tmp_path}/in/*.parquet")
+    assert read(tmp_path / "out")["puzzle"].to_pylist() == [FEW[row] for row in rows]
+
+
+def test_a_late_int96_time_keeps_its_year(run, tmp_path):
+    table = pa.table({"puzzle": FEW, "until": [datetime.datetime(9999, 12, 31)] * 6})
+    write_halves(table, tmp_path / "in", use_deprecated_int96_timestamps=True, store_schema=False)
+    rows = run()
+    assert read(tmp_path / "out")["until"].to_pylist() == [datetime.datetime(9999, 12, 31)] * len(rows)
+
+
+def test_a_column_that_cannot_hold_boards_leaves_no_files(run, tmp_path):
+    write_halves(pa.table({"puzzle": range(6)}), tmp_path / "in")
+    with pytest.raises(TypeError, match="Int64"):
+        run()
+    assert list((tmp_path / "out").iterdir()) == []
 
 
 def test_the_default_is_a_local_cluster_and_old_results_are_not_mixed_in(source, tmp_path):
