@@ -1,9 +1,10 @@
 """Solve, count, verify, generate and grade Sudoku in bulk.
 
 Each function takes a string, a list of strings, a NumPy integer array of shape (N, 81) or (N, 9, 9) with 0
-for a blank, or an Arrow column (pyarrow, Polars, pandas), and gives its results in the same form. Nulls stay
-nulls. A board that fails raises `BoardError`; with `return_status=True` the result is instead a pair, whose
-second part has each row's status. `threads` is one for each core by default.
+or a mask for a blank, or an Arrow column (pyarrow, Polars, pandas), and gives its results in the same form.
+Nulls (None, NaN, pandas.NA, a wholly masked board) stay nulls. A board that fails raises `BoardError`; with
+`return_status=True` the result is instead a pair, whose second part has each row's status. `threads` is one
+for each core by default.
 """
 
 import os
@@ -122,7 +123,7 @@ def generate(
     if output != "list":
         library = __import__({"numpy": "numpy", "arrow": "pyarrow"}[output])
         given = container_of(library.empty((0, 81), "u1") if output == "numpy" else library.array([]))
-    given.native = (start, n)
+    given.native = range(start, start + n)
     job = Job.generate(_seed(seed), span, symmetry, grade, max_tries, with_solution)
     columns = tuple(map(given.column, _columns(job, given, None, False, threads)))
     return columns if with_solution else columns[0]

@@ -3,8 +3,10 @@
 No library is imported until the caller has shown, by passing one of its objects, that it is loaded.
 """
 
+import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from importlib import import_module
 from typing import Any, NamedTuple
 
 
@@ -15,6 +17,30 @@ class Rating(NamedTuple):
     technique: str
     clues: int
     guesses: int
+
+
+def _is_a(value: Any, module: str, name: str) -> bool:
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
+
+
+def _is_null(value: Any) -> bool:
+    """Whether this is what some library puts in place of a missing board."""
+    if isinstance(value, float) or _is_a(value, "numpy", "floating"):
+        return math.isnan(value)
+    if _is_a(value, "numpy.ma", "MaskedArray"):
+        return bool(value.mask.all())
+    return value is None or any(value is getattr(sys.modules.get("pandas"), na, None) for na in ("NA", "NaT"))
+
+
+def _plain(boards: Iterable[Any]) -> list[Any]:
+    """Python objects, with None for every null and 0 for every masked cell."""
+
+    def plain(board: Any) -> Any:
+        if _is_null(board):
+            return None
+        return board.filled(0) if _is_a(board, "numpy.ma", "MaskedArray") else board
+
+    return [board if type(board) is str else plain(board) for board in boards]
 
 
 class Container:
@@ -53,18 +79,42 @@ class Digits(Container):
             raise ValueError(f"expected the shape (N, 81) or (N, 9, 9), not {array.shape}")
         self.dtype = array.dtype
         packed = self.numpy.ascontiguousarray(array, array.dtype.newbyteorder("<"))
-        super().__init__(packed.reshape(-1, 81).view("u1"))
+        super().__init__((packed.reshape(-1, 81).view("u1"), None))
+
+    def array(self, values: Any) -> Any:
+        """A row for each result, with zeros or an empty string where there is none."""
+        if isinstance(values, list):
+            return self.numpy.array([value or "" for value in values], dtype=str)
+        numbers, _present = values
+        if numbers.dtype != "u1":
+            return numbers
+        boards = numbers.view(self.dtype.newbyteorder("<")).reshape(-1, *self.shape)
+        return boards.astype(self.dtype, copy=False)
 
     def column(self, values: Any, copies: int = 1) -> Any:
-        if isinstance(values, list):
-            values = self.numpy.array([value or "" for value in values], dtype=str)
-        elif values.dtype == "u1":
-            boards = values.view(self.dtype.newbyteorder("<")).reshape(-1, *self.shape)
-            values = boards.astype(self.dtype, copy=False)
-        return values[0] if self.single and copies == 1 else values
+        array = self.array(values)
+        return array[0] if self.single and copies == 1 else array
 
     def ratings(self, columns: Sequence[Any]) -> Any:
         return self.numpy.rec.fromarrays([self.column(values) for values in columns], names=Rating._fields)
+
+
+class MaskedDigits(Digits):
+    """A masked cell is a blank, and a wholly masked board a null. Results are masked where there is none."""
+
+    def __init__(self, array: Any) -> None:
+        super().__init__(array.filled(0))
+        self.native = (self.native[0], self.numpy.ma.getmaskarray(array).reshape(-1, 81).all(axis=1))
+
+    def array(self, values: Any) -> Any:
+        array = self.numpy.ma.array(super().array(values), mask=False)
+        array[array.data == "" if isinstance(values, list) else ~values[1]] = self.numpy.ma.masked
+        return array
+
+    def ratings(self, columns: Sequence[Any]) -> Any:
+        mrecords = import_module("numpy.ma.mrecords")
+        records = mrecords.fromarrays([self.array(values) for values in columns], names=Rating._fields)
+        return records.reshape(()) if self.single else records
 
 
 class Arrow(Container):
@@ -87,6 +137,16 @@ class PyArrow(Arrow):
 
 
 class Polars(Arrow):
+    def __init__(self, series: Any) -> None:
+        polars = sys.modules["polars"]
+        leaf = series.dtype
+        while hasattr(leaf, "inner"):
+            leaf = leaf.inner
+        # Polars exports these two types in forms that Arrow's Rust library does not read as nulls.
+        if leaf in (polars.Null, polars.Object) and series.null_count() == len(series):
+            series = polars.Series(series.name, dtype=polars.String).clear(len(series))
+        super().__init__(series)
+
     def column(self, values: Any, copies: int = 1) -> Any:
         return sys.modules["polars"].Series(values).alias(self.native.name)
 
@@ -99,12 +159,20 @@ class Pandas(Arrow):
         import pyarrow
 
         self.pyarrow, self.pandas, self.series = pyarrow, sys.modules["pandas"], series
-        super().__init__(pyarrow.array(series, from_pandas=True))
+        boards = _plain(series.to_numpy()) if series.dtype == object else series
+        super().__init__(pyarrow.array(boards, from_pandas=True))
+
+    def typed(self, array: Any) -> Any:
+        """An Arrow array in a type that pandas can save to Parquet and read back."""
+        if isinstance(self.series.dtype, self.pandas.StringDtype) and "string" in str(array.type):
+            return self.series.dtype.__from_arrow__(array)
+        # pandas saves the name of an ArrowDtype, and cannot parse that of a list.
+        if self.pyarrow.types.is_nested(array.type):
+            return array.to_numpy(zero_copy_only=False)
+        return self.pandas.arrays.ArrowExtensionArray(array)
 
     def column(self, values: Any, copies: int = 1) -> Any:
-        array, dtype = self.pyarrow.array(values), self.series.dtype
-        same = isinstance(dtype, self.pandas.StringDtype) and "string" in str(array.type)
-        typed = dtype.__from_arrow__(array) if same else self.pandas.arrays.ArrowExtensionArray(array)
+        typed = self.typed(self.pyarrow.array(values))
         index = self.series.index if copies == 1 else self.series.index.repeat(copies)
         return self.pandas.Series(typed, index=index, name=self.series.name, copy=False)
 
@@ -113,20 +181,21 @@ class Pandas(Arrow):
 
 
 def container_of(boards: Any) -> Container:
-    def is_a(module: str, name: str) -> bool:
-        return isinstance(boards, getattr(sys.modules.get(module), name, ()))
-
     if isinstance(boards, str):
         return Text([boards])
     if isinstance(boards, list | tuple):
-        return Container(list(boards))
-    if is_a("numpy", "ndarray"):
+        return Container(_plain(boards))
+    if _is_a(boards, "numpy.ma", "MaskedArray") and boards.ndim > 0:
+        return MaskedDigits(boards)
+    if _is_null(boards):
+        return Text([None])
+    if _is_a(boards, "numpy", "ndarray"):
         return Digits(boards)
-    if is_a("pandas", "Series"):
+    if _is_a(boards, "pandas", "Series"):
         return Pandas(boards)
-    if is_a("polars", "Series"):
+    if _is_a(boards, "polars", "Series"):
         return Polars(boards)
-    if is_a("pyarrow", "Array") or is_a("pyarrow", "ChunkedArray"):
+    if _is_a(boards, "pyarrow", "Array") or _is_a(boards, "pyarrow", "ChunkedArray"):
         return PyArrow(boards)
     if hasattr(boards, "__arrow_c_array__") or hasattr(boards, "__arrow_c_stream__"):
         return Arrow(boards)

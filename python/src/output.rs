@@ -16,7 +16,7 @@ use std::{borrow::Cow, sync::Arc};
 /// What the caller gets back.
 pub enum Container {
     List,
-    /// Of integers with this many bytes.
+    /// Of integers with this many bytes. An array has no nulls, so it is paired with which rows are present.
     Numpy(usize),
     /// With boards of this type.
     Arrow(DataType),
@@ -167,7 +167,9 @@ impl<'py> Sheet<'py> {
         let statuses = with_status.then(|| (words(), self.statuses.iter().map(Option::is_some).collect()));
         let convert = |(column, present): (Owned<'py>, Vec<bool>)| {
             let column = match column {
-                Column::Boards(Bytes::Numpy(array)) => return Ok(array.as_any().clone()),
+                Column::Boards(Bytes::Numpy(array)) => {
+                    return (array.as_any(), present.into_pyarray(py)).into_bound_py_any(py);
+                }
                 Column::Boards(Bytes::Mapped(map)) => Column::Boards(bytes::Bytes::from_owner(map).into()),
                 Column::Numbers(numbers) => Column::Numbers(numbers),
                 Column::Texts(texts) => Column::Texts(texts),
@@ -177,7 +179,9 @@ impl<'py> Sheet<'py> {
                     let array = py.detach(|| to_arrow(column, present, kind));
                     pyo3_arrow::PyArray::from_array_ref(array).into_bound_py_any(py)
                 }
-                (Container::Numpy(_), Column::Numbers(numbers)) => Ok(numbers.into_pyarray(py).into_any()),
+                (Container::Numpy(_), Column::Numbers(numbers)) => {
+                    (numbers.into_pyarray(py), present.into_pyarray(py)).into_bound_py_any(py)
+                }
                 (_, Column::Boards(bytes)) => {
                     list(py, bytes.chunks(81).map(|board| str::from_utf8(board).ok()), &present)
                 }

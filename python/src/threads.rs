@@ -10,22 +10,39 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{mem, process, time::Duration};
 
-/// The last pool, with the process and the number of threads that it was made for. It is only locked
-/// under the GIL, so no fork can find it locked.
-type Kept = (u32, Option<NonZeroUsize>, Arc<ThreadPool>);
-static POOL: Mutex<Option<Kept>> = Mutex::new(None);
+/// A call has a pool to itself, or it would queue behind another thread's long one.
+struct Pool {
+    process: u32,
+    threads: Option<NonZeroUsize>,
+    workers: ThreadPool,
+}
 
-/// rayon's global pool is never used, because a forked child would wait for its threads for ever.
-fn pool(_: Python, threads: Option<NonZeroUsize>) -> PyResult<Arc<ThreadPool>> {
-    let mut kept = POOL.lock().unwrap_or_else(PoisonError::into_inner);
-    // The parent's threads do not exist here, so its pool can be neither used nor shut down.
-    mem::forget(kept.take_if(|(owner, ..)| *owner != process::id()));
-    let pool = match kept.take().filter(|(_, size, _)| *size == threads) {
-        Some((.., pool)) => pool,
-        None => Arc::new(ninefold::thread_pool(threads).map_err(value_error)?),
-    };
-    *kept = Some((process::id(), threads, pool.clone()));
-    Ok(pool)
+/// Pools between calls. It is only locked under the GIL, so no fork can find it locked.
+static IDLE: Mutex<Vec<Pool>> = Mutex::new(Vec::new());
+const MAX_IDLE: usize = 4;
+
+impl Pool {
+    /// rayon's global pool is never used, because a forked child would wait for its threads for ever.
+    fn take(_: Python, threads: Option<NonZeroUsize>) -> PyResult<Pool> {
+        let mut idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner);
+        let process = process::id();
+        // The parent's threads do not exist here, so its pools can be neither used nor shut down.
+        idle.extract_if(.., |pool| pool.process != process).for_each(mem::forget);
+        match idle.iter().rposition(|pool| pool.threads == threads) {
+            Some(at) => Ok(idle.remove(at)),
+            None => {
+                Ok(Pool { process, threads, workers: ninefold::thread_pool(threads).map_err(value_error)? })
+            }
+        }
+    }
+
+    fn give_back(self, _: Python) {
+        let mut idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner);
+        if idle.len() == MAX_IDLE {
+            idle.remove(0);
+        }
+        idle.push(self);
+    }
 }
 
 /// Runs `work` in a pool while this thread watches for signals. It gets a kernel that stops when they
@@ -35,10 +52,11 @@ pub fn run<T: Send>(
     threads: Option<NonZeroUsize>,
     work: impl FnOnce(&Solver, &(dyn Fn() -> bool + Sync)) -> T + Send,
 ) -> PyResult<T> {
-    let (pool, cancelled) = (pool(py, threads)?, Arc::new(AtomicBool::new(false)));
+    let pool = Pool::take(py, threads)?;
+    let cancelled = Arc::new(AtomicBool::new(false));
     let solver = Solver::new().cancelled_by(cancelled.clone());
-    py.detach(|| {
-        pool.in_place_scope(|scope| {
+    let result = py.detach(|| {
+        pool.workers.in_place_scope(|scope| {
             let (sender, done) = channel();
             let (solver, cancelled) = (&solver, &cancelled);
             scope.spawn(move |_| drop(sender.send(work(solver, &|| cancelled.load(Relaxed)))));
@@ -52,5 +70,7 @@ pub fn run<T: Send>(
                 }
             }
         })
-    })
+    });
+    pool.give_back(py);
+    result
 }

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -134,6 +135,35 @@ def test_data_frames_columns_work_without_a_loop():
         assert ninefold.shuffle(series, copies=2).index.tolist() == [7, 7, 8, 8, 9, 9]
 
 
+@pytest.mark.parametrize(
+    "kind",
+    [
+        None,
+        pa.list_(pa.int8()),
+        pa.large_list(pa.int64()),
+        pa.list_(pa.uint8(), 81),
+        pa.list_(pa.list_(pa.int16())),
+        pa.binary(),
+        pa.string_view(),
+    ],
+    ids=str,
+)
+def test_a_pandas_result_can_be_saved_and_read_back(tmp_path, kind):
+    def column(board):
+        if kind is None or pa.types.is_nested(kind):
+            board = digits([board]).reshape((9, 9) if str(kind).count("list") == 2 else 81).tolist()
+        return pa.array([board, None, board], kind)
+
+    puzzles = column(PUZZLE)
+    series = pd.Series(puzzles.to_pylist() if kind is None else pd.arrays.ArrowExtensionArray(puzzles))
+    solutions, statuses = ninefold.solve(series, return_status=True)
+    ninefold.rate(series).assign(solution=solutions, status=statuses).to_parquet(tmp_path / "saved")
+    back = pd.read_parquet(tmp_path / "saved")
+    assert pa.array(back["solution"]).to_pylist() == column(SOLUTION).to_pylist()
+    assert pa.array(back["clues"]).to_pylist() == [17, None, 17]
+    assert pa.array(ninefold.verify(series, back["solution"])).to_pylist() == ["correct", None, "correct"]
+
+
 def test_a_failure_names_its_index():
     boards = [None] * 20 + PUZZLES + [CLASHING, EMPTY, "123"]
     with pytest.raises(ninefold.BoardError, match="board 7020: no solution: r1c1 and r1c2") as raised:
@@ -175,12 +205,38 @@ def test_bad_arguments_are_clear_errors(call, error, message):
         call()
 
 
-def test_other_threads_run_meanwhile_and_ctrl_c_stops_an_endless_count():
+@pytest.fixture
+def ctrl_c():
+    """Presses Ctrl-C. A background job starts with SIGINT ignored, and Python then installs no handler."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda: signal.raise_signal(signal.SIGINT)
+    signal.signal(signal.SIGINT, before)
+
+
+def test_other_threads_run_meanwhile_and_ctrl_c_stops_an_endless_count(ctrl_c):
     # The timer can only fire if the GIL is free.
-    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    threading.Timer(0.2, ctrl_c).start()
     with pytest.raises(KeyboardInterrupt):
         ninefold.count([EMPTY] * 1000, None)
     assert ninefold.solve([PUZZLE]) == [SOLUTION]
+
+
+@pytest.mark.parametrize("threads", [None, 1])
+def test_a_small_call_ends_during_another_threads_endless_one(ctrl_c, threads):
+    def small_call():
+        time.sleep(0.3)
+        return ninefold.solve([PUZZLE], threads=threads)
+
+    def interrupt_after(call):
+        done = wait([call], timeout=60).done
+        ctrl_c()
+        return [call.result() for call in done]
+
+    with ThreadPoolExecutor(2) as others:
+        before_ctrl_c = others.submit(interrupt_after, others.submit(small_call))
+        with pytest.raises(KeyboardInterrupt):
+            ninefold.count([EMPTY] * 1000, None, threads=threads)
+    assert before_ctrl_c.result() == [[SOLUTION]]
 
 
 def test_ctrl_c_stops_the_command():
