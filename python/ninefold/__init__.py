@@ -101,7 +101,7 @@ def generate(
     n: int,
     *,
     seed: int | None = None,
-    clues: int | tuple[int, int] = (17, 81),
+    clues: int | tuple[int, int] | None = None,
     symmetry: Literal["none", "rotate90", "rotate180", "mirror", "flip"] = "none",
     grade: Literal["easy", "medium", "hard", "extreme"] | None = None,
     with_solution: bool = False,
@@ -112,10 +112,10 @@ def generate(
 ) -> Any:
     """`n` puzzles with one solution each, from position `start` of the seed's series.
 
-    They are minimal unless the fewest `clues` is over 26. `with_solution` gives (puzzles, solutions).
+    They are minimal, or else spread over the range of `clues`. `with_solution` gives (puzzles, solutions).
     """
-    span = clues if isinstance(clues, tuple) else (clues, clues)
-    for name, value in [("n", n), ("start", start), ("clues", min(span)), ("max_tries", max_tries)]:
+    span = clues if clues is None or isinstance(clues, tuple) else (clues, clues)
+    for name, value in [("n", n), ("start", start), ("clues", span and min(span)), ("max_tries", max_tries)]:
         _at_least(0, name, value, 2**62)
     if output not in ("list", "numpy", "arrow"):
         raise ValueError(f"output must be list, numpy or arrow, not {output!r}")

@@ -33,7 +33,7 @@ class Job:
     @staticmethod
     def generate(
         seed: int,
-        clues: tuple[int, int],
+        clues: tuple[int, int] | None,
         symmetry: str,
         grade: str | None,
         max_tries: int | None,

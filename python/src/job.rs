@@ -115,7 +115,7 @@ impl Job {
     #[staticmethod]
     fn generate(
         seed: u64,
-        clues: (usize, usize),
+        clues: Option<(usize, usize)>,
         symmetry: &str,
         grade: Option<&str>,
         max_tries: Option<u64>,
@@ -123,7 +123,7 @@ impl Job {
     ) -> PyResult<Job> {
         let recipe = Recipe {
             seed,
-            clues: clues.0..=clues.1,
+            clues: clues.map(|(fewest, most)| fewest..=most),
             symmetry: choice("symmetry", symmetry)?,
             grade: grade.map(|grade| choice("grade", grade)).transpose()?,
             max_tries: max_tries.unwrap_or(Recipe::default().max_tries),

@@ -194,7 +194,7 @@ def test_a_failure_names_its_index():
         (lambda: ninefold.verify([PUZZLE], []), ValueError, "1 puzzles but 0 answers"),
         (lambda: ninefold.shuffle([PUZZLE], ["123"]), ValueError, "3 cells"),
         (lambda: ninefold.generate(1, clues=16), ValueError, "fewer than 17"),
-        (lambda: ninefold.generate(1, clues=17, max_tries=50), ValueError, "50 tries"),
+        (lambda: ninefold.generate(1, clues=20, max_tries=50), ValueError, "50 tries"),
         (lambda: ninefold.generate(1, grade="tricky"), ValueError, "one of easy"),
         (lambda: ninefold.generate(2**60), MemoryError, "no room"),
         (lambda: ninefold.Board().set(1, 10, 1), ValueError, "column 10"),

@@ -1,6 +1,6 @@
 use super::destination::Destination;
 use super::options::{self, Machine};
-use super::{Verdict, note};
+use super::{Verdict, note, place};
 use crate::bench::measure::Plan;
 use crate::bench::process::Program;
 use crate::bench::report::{self, Counters, Report, SetReport};
@@ -94,16 +94,18 @@ impl Reports {
         ];
         let mut wanted: Vec<_> =
             all.into_iter().filter_map(|(path, render)| Some((Some(path.as_deref()?), render))).collect();
-        if !wanted.iter().any(|(path, _)| path.is_some_and(|path| path == "-")) {
+        let paths: Vec<_> = wanted.iter().filter_map(|(path, _)| *path).collect();
+        for (count, path) in paths.iter().enumerate() {
+            let is_taken = paths[..count].iter().any(|earlier| place::collide(earlier, path));
+            ensure!(!is_taken, "{}: two outputs cannot go to one file", path.display());
+        }
+        if !paths.iter().any(|path| *path == "-") {
             wanted.insert(0, (None, render::terminal));
         }
-        let mut outputs: Vec<(Destination, Render)> = Vec::new();
-        for (path, render) in wanted {
-            let output = Destination::for_report(path, inputs)?;
-            outputs.iter().try_for_each(|(earlier, _)| output.ensure_apart_from(earlier))?;
-            outputs.push((output, render));
-        }
-        Ok(outputs)
+        wanted
+            .into_iter()
+            .map(|(path, render)| Ok((Destination::for_report(path, inputs)?, render)))
+            .collect()
     }
 }
 

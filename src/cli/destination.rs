@@ -94,8 +94,6 @@ pub struct Destination {
     colour: bool,
     /// What messages call it.
     name: String,
-    /// The file that it will replace.
-    target: Option<PathBuf>,
 }
 
 impl Destination {
@@ -125,24 +123,14 @@ impl Destination {
     }
 
     fn new(writer: Box<dyn Finish>, name: String) -> Destination {
-        Destination {
-            writer,
-            format: None,
-            compressed: false,
-            terminal: false,
-            colour: false,
-            name,
-            target: None,
-        }
+        Destination { writer, format: None, compressed: false, terminal: false, colour: false, name }
     }
 
     fn file(path: &Path, name: String) -> io::Result<Destination> {
         let mut destination = if is_stream(path) {
             Destination::new(Box::new(File::options().append(true).open(path)?), name)
         } else {
-            let replacement = Replacement::new(path)?;
-            let target = Some(replacement.target().to_owned());
-            Destination { target, ..Destination::new(Box::new(replacement), name) }
+            Destination::new(Box::new(Replacement::new(path)?), name)
         };
         if let Some(compression) = Compression::of(path) {
             destination.writer = compression.around(destination.writer)?;
@@ -166,16 +154,6 @@ impl Destination {
         ensure!(
             !(self.compressed && format == Some(Format::Parquet)),
             "{}: Parquet compresses itself; leave out the .gz or .zst",
-            self.name
-        );
-        Ok(())
-    }
-
-    /// Refuses two outputs of which one would replace the other.
-    pub fn ensure_apart_from(&self, other: &Destination) -> Result<()> {
-        ensure!(
-            self.target.is_none() || self.target != other.target,
-            "{}: two outputs cannot go to one file",
             self.name
         );
         Ok(())

@@ -74,6 +74,9 @@ pub struct Reading {
     /// The column that holds the puzzles, by name or by number from 1 [default: found by its content]
     #[arg(long, value_name = "NAME|N")]
     column: Option<String>,
+    /// Give a table made of lines a note column, even if the first lines have only boards
+    #[arg(long)]
+    notes: bool,
 }
 
 impl Reading {
@@ -149,6 +152,7 @@ impl Common {
         ensure!(all.iter().filter(|file| *file == "-").count() < 2, "only one file can be standard input");
         let mut session = Session::open(&self.writing, &self.machine, &all)?;
         session.inputs = files.iter().map(|file| input(file)).collect();
+        session.pipeline.read.notes = self.reading.notes;
         session.pipeline.read.from = self.reading.from;
         session.pipeline.read.column = self.reading.column.clone();
         Ok(session)

@@ -39,10 +39,6 @@ impl Replacement {
     }
 
     /// The file that will be replaced, by a path that has no links in it.
-    pub fn target(&self) -> &Path {
-        &self.target
-    }
-
     /// Syncs before it renames, so that even a power cut leaves the old file or the whole new one.
     pub fn commit(self) -> io::Result<()> {
         let file = self.file.finish()?;

@@ -31,6 +31,7 @@ impl Session {
             !(to == Some(Format::Parquet) && destination.is_terminal()),
             "Parquet is not for a terminal; use -o FILE"
         );
+        destination.admit(to)?;
         let colour = destination.takes_colour();
         let reporter = Reporter::new(writing, solver.instruction_set(), destination.is_terminal());
         let pipeline = Pipeline { solver, threads: machine.threads, to, colour, ..Pipeline::default() };

@@ -40,7 +40,8 @@ impl Args {
         ensure!(files.len() <= 2, "verify takes one file, or a file of puzzles and a file of answers");
         self.keep_outputs_apart()?;
         let mut session = self.common.open()?;
-        let saved = self.json.as_deref().map(|path| Destination::open(Some(path), &files)).transpose()?;
+        let saved =
+            self.json.as_deref().map(|path| Destination::for_report(Some(path), &files)).transpose()?;
         session.pipeline.read.answer_column = self.answer_column.clone();
         session.answers = (files.len() == 2).then(|| session.inputs.pop()).flatten();
         session.outlasts_reader = true;

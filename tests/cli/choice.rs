@@ -76,7 +76,7 @@ fn a_stray_quote_is_reported_and_swallows_nothing() {
     let p = PUZZLE;
     let ran = run("count", format!("puzzle\tsource\n{p}\ta\n{p}\t\"\n{p}\tb\n{p}\t\"\n{p}\tc\n"));
     assert_eq!((ran.status, ran.out.as_str()), (1, "1\ninvalid\n1\ninvalid\n1\n"));
-    assert!(ran.err.starts_with("in:3: a stray quote"), "{}", ran.err);
+    assert!(ran.err.starts_with("in:3: a quote is never closed, or takes in"), "{}", ran.err);
     assert_eq!(words("count", &format!("a\tpuzzle\nx\t{p}\n\"\t{p}\n\"\t{p}\n")), "1 invalid invalid");
 }
 

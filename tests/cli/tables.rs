@@ -149,7 +149,7 @@ fn every_format_and_compression_round_trips() {
     };
     let original: String = random_boards(10, 5000).into_iter().map(row).collect();
     let folder = Folder::with(&[("in", &original)]);
-    let parquet = ["parquet", "parquet.gz"].into_iter().filter(|_| cfg!(feature = "parquet"));
+    let parquet = ["parquet"].into_iter().filter(|_| cfg!(feature = "parquet"));
     for extension in ["csv", "tsv", "jsonl", "csv.gz", "jsonl.zst"].into_iter().chain(parquet) {
         folder.run(&format!("count --limit 2 in -o out.{extension}")).ok();
         let written = fs::read(folder.path(format!("out.{extension}"))).unwrap();

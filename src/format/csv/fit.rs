@@ -6,8 +6,8 @@ use super::rows::{Splitter, rows};
 use crate::format::choice::{Evidence, Reading, Roles, is_board_name};
 use crate::format::{Format, Layout, Needs, SAMPLE_ROWS};
 use crate::text::cells::NO_CELL;
-use crate::text::line;
 use crate::text::value::Value;
+use crate::text::{self, line};
 use std::ops::Range;
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
@@ -32,7 +32,11 @@ fn sample(head: &[u8], delimiter: u8, all: bool) -> Vec<Sampled> {
         let fields: Vec<Vec<u8>> = splitter.split(written).iter().map(Vec::from).collect();
         let is_comment = line::is_comment(written);
         let mut boards = board_columns(&fields);
-        if boards.iter().any(|&column| line::is_comment(&fields[column])) {
+        // A field that seems a damaged board may be a whole one and its label, in a list that is no table.
+        let is_damaged = |&column: &usize| fields[column].len() > 81 && text::board(&fields[column]).is_err();
+        let is_labelled =
+            || boards.iter().all(is_damaged) && line::find(written).is_some_and(|found| found.board.is_ok());
+        if boards.iter().any(|&column| line::is_comment(&fields[column])) || is_labelled() {
             boards.clear();
         }
         let is_stray = boards.is_empty() && line::is_record(written) && !header::counts_columns(&fields);
@@ -153,9 +157,12 @@ fn candidate(head: &[u8], delimiter: u8, needs: &Needs, is_forced: bool, settled
     let numbered = || (1..=widest).map(|number| format!("column_{number}").into()).collect();
     let names: Vec<Vec<u8>> = header.map_or_else(numbered, |at| rows[at].fields.clone());
     let width = if header.is_some() { names.len() } else { usual };
+    // A row of another width may have its fields out of place, so it only counts if all are so.
+    let has_whole = with_boards.iter().any(|row| row.fields.len() == width);
+    let counts = |row: &&Sampled| if has_whole { row.fields.len() == width } else { !row.boards.is_empty() };
     let column = |(column, name): (usize, &Vec<u8>)| {
         let mut evidence = Evidence::new(String::from_utf8_lossy(name).into(), column);
-        let rows = rows[top..].iter().filter(|row| !row.boards.is_empty() || row.fields.len() == width);
+        let rows = rows[top..].iter().filter(counts);
         rows.for_each(|row| {
             evidence.see(&row.fields.get(column).map_or(Value::Missing, |field| Value::text(field)))
         });

@@ -15,6 +15,8 @@ use crate::text::value::Value;
 use rows::{Row, rows};
 use std::ops::Range;
 
+const UNCLOSED: &str = "a quote is never closed, or takes in the rows below it";
+
 pub struct Csv {
     pub delimiter: u8,
     /// The header as it was written, with its line end; empty if there is none.
@@ -103,9 +105,9 @@ impl Csv {
             || ParseError::Malformed(format!("{} fields, expected {}", fields.len(), self.width).into());
         // A missing or extra field may have moved the solution into the puzzle's or the answer's place.
         let may_be_ragged = self.header.is_empty() || fields.len() < self.width;
-        match (row.fault, &self.roles.answer) {
-            (Some(fault), _) => parsed.push_fault(bytes, ParseError::Malformed(fault.into())),
-            (_, Some(answer)) if is_whole => parsed.push(bytes, puzzle, || answer.board(value)),
+        match &self.roles.answer {
+            _ if row.unclosed => parsed.push_fault(bytes, ParseError::Malformed(UNCLOSED.into())),
+            Some(answer) if is_whole => parsed.push(bytes, puzzle, || answer.board(value)),
             _ if is_whole || (may_be_ragged && puzzle.as_ref().is_ok_and(has_blanks)) => {
                 parsed.push(bytes, puzzle, || Err(misshapen()))
             }

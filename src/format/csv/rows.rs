@@ -10,12 +10,9 @@ pub struct Row {
     pub bytes: Range<usize>,
     pub next: usize,
     pub lines: u32,
-    /// What is wrong with its quotes. The row then ends with its line, so that it cannot swallow others.
-    pub fault: Option<&'static str>,
+    /// A quote is never closed. The row then ends with its line, so that it cannot swallow others.
+    pub unclosed: bool,
 }
-
-const UNCLOSED: &str = "a quote is never closed";
-const SWALLOWS: &str = "a stray quote would take in the rows below it";
 
 /// The rows of some whole lines. Unless the text is `all` there is, an open quote ends the series.
 /// `swallows` tells whether a row of several lines is really several rows.
@@ -30,7 +27,7 @@ pub fn rows(
         let mut row = (start < text.len()).then(|| row_at(text, start, delimiter, all))??;
         if row.lines > 1 && swallows(&text[row.bytes.clone()]) {
             let (bytes, next) = line_at(text, start);
-            row = Row { bytes, next, lines: 1, fault: Some(SWALLOWS) };
+            row = Row { bytes, next, lines: 1, unclosed: true };
         }
         start = row.next;
         Some(row)
@@ -42,22 +39,22 @@ fn row_at(text: &[u8], start: usize, delimiter: u8, all: bool) -> Option<Row> {
     let (mut at, mut count) = (start, 1);
     loop {
         at = memchr3(b'\n', b'\r', b'"', &text[at..]).map_or(text.len(), |length| at + length);
-        let ending = |fault| {
+        let ending = |unclosed| {
             let (rest, next) = line_at(text, at);
-            Some(Row { bytes: start..rest.end, next, lines: count, fault })
+            Some(Row { bytes: start..rest.end, next, lines: count, unclosed })
         };
         if text.get(at) != Some(&b'"') {
-            return ending(None);
+            return ending(false);
         }
         if at == start || text[at - 1] == delimiter {
             let Some(close) = closing_quote(text, at + 1) else {
-                return if all || text.len() - start > MAX_RECORD { ending(Some(UNCLOSED)) } else { None };
+                return if all || text.len() - start > MAX_RECORD { ending(true) } else { None };
             };
             if memchr2(b'\n', b'\r', &text[at..close]).is_some() {
                 let ends_field =
                     text.get(close + 1).is_none_or(|next| [delimiter, b'\n', b'\r'].contains(next));
                 if !ends_field || close - start > MAX_RECORD {
-                    return ending(Some(UNCLOSED));
+                    return ending(true);
                 }
                 count += lines(&text[at..=close]).count() as u32 - 1;
             }
@@ -205,7 +202,7 @@ mod tests {
             let (mut splitter, mut found) = (Splitter::new(delimiter), Vec::new());
             for piece in [&text[..cut], &text[cut..]] {
                 for row in rows(piece, delimiter, true, |_| false) {
-                    assert_eq!(row.fault, None);
+                    assert!(!row.unclosed);
                     found.push(splitter.split(&piece[row.bytes]).iter().map(Vec::from).collect::<Vec<_>>());
                 }
             }
