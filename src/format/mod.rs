@@ -8,12 +8,12 @@ mod grids;
 mod jsonl;
 mod lines;
 #[cfg(feature = "parquet")]
-mod parquet;
+pub mod parquet;
 
+#[cfg(feature = "parquet")]
+pub use self::parquet::Parquet;
 #[cfg(all(feature = "parquet", feature = "cli"))]
 pub use self::parquet::is_guarding;
-#[cfg(feature = "parquet")]
-pub use self::parquet::{Batches, Parquet};
 #[cfg(feature = "parquet")]
 pub use arrow::{boards_from_arrow, boards_to_arrow};
 use choice::{Roles, SAMPLE_ROWS};

@@ -1,7 +1,7 @@
 //! A job's results, as typed columns that any output format can write.
 
 use crate::grid::Grid;
-use std::{borrow::Cow, fmt};
+use std::{borrow::Cow, fmt, ops::Range};
 
 /// How a record turned out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,7 +116,8 @@ pub struct Shape {
     pub status: Option<&'static str>,
     /// Whether it reads a second board from each record.
     pub answers: Answers,
-    /// Whether it gives exactly one record for each board.
+    /// Whether it gives exactly one record for each board. If not, sending may wait for the output, so
+    /// the job must not share its work with other threads.
     pub one_each: bool,
 }
 
@@ -174,6 +175,24 @@ impl Records {
     /// One record for each row of a batch.
     pub fn one_each(statuses: Vec<Status>, columns: Vec<Values>) -> Records {
         Records { rows: (0..statuses.len() as u32).collect(), statuses, columns }
+    }
+
+    /// Some of the records.
+    pub(crate) fn slice(&self, range: Range<usize>) -> Cow<'_, Records> {
+        if range.len() == self.rows.len() {
+            return Cow::Borrowed(self);
+        }
+        let slice = |values: &Values| match values {
+            Values::Boards(grids) => Values::Boards(grids[range.clone()].to_vec()),
+            Values::SomeBoards(grids) => Values::SomeBoards(grids[range.clone()].to_vec()),
+            Values::Numbers(numbers) => Values::Numbers(numbers[range.clone()].to_vec()),
+            Values::Texts(texts) => Values::Texts(texts[range.clone()].to_vec()),
+        };
+        Cow::Owned(Records {
+            rows: self.rows[range.clone()].to_vec(),
+            statuses: self.statuses[range.clone()].to_vec(),
+            columns: self.columns.iter().map(slice).collect(),
+        })
     }
 
     /// A record's value in the column with this index and kind.

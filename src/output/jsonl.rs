@@ -2,6 +2,8 @@
 
 use super::Origins;
 use super::table::{Rows, Table, fresh_name, utf8};
+#[cfg(feature = "parquet")]
+use super::values::Notation;
 use crate::format::jsonl_entries;
 use crate::jobs::{Kind, Records, Value};
 use memchr::memmem::Finder;
@@ -11,9 +13,18 @@ fn quoted(key: &str) -> String {
     serde_json::Value::from(key).to_string()
 }
 
-pub fn encode(table: &Table, records: &Records, origins: &Origins) -> io::Result<Vec<u8>> {
-    let (mut rows, mut out) = (Rows::new(records, origins)?, Vec::with_capacity(records.rows.len() * 320));
-    let keys: Vec<String> = table.keys().iter().map(|key| quoted(key)).collect();
+/// The names of the input's columns, as JSON.
+pub fn keys(table: &Table) -> Vec<String> {
+    table.keys().iter().map(|key| quoted(key)).collect()
+}
+
+pub fn encode(table: &Table, keys: &[String], records: &Records, origins: &Origins) -> io::Result<Vec<u8>> {
+    let mut rows = Rows::new(records, origins)?;
+    #[cfg(feature = "parquet")]
+    if let Some(columns) = origins.columns(Notation::Json)? {
+        rows = Rows::Columns(columns, Vec::new());
+    }
+    let mut out = Vec::with_capacity(records.rows.len() * 320);
     let names: Vec<String> = table.results.iter().map(|(name, _)| quoted(name)).collect();
     let finders: Vec<Finder> = names.iter().map(Finder::new).collect();
     let start_entry = |out: &mut Vec<u8>, key: &str| {
@@ -29,15 +40,25 @@ pub fn encode(table: &Table, records: &Records, origins: &Origins) -> io::Result
         if finders.iter().any(|finder| finder.find(object).is_some()) {
             jsonl_entries(object, |key, _| own_keys.push(key.to_owned()))?;
         }
-        if !matches!(rows, Rows::Objects(_)) {
-            let mut keys = keys.iter();
-            rows.fields(table, (record, row), origins, |field| {
-                start_entry(&mut out, keys.next().map_or("", String::as_str));
-                Ok(serde_json::to_writer(
-                    &mut out,
-                    &field.map(|field| utf8(field, row, origins)).transpose()?,
-                )?)
-            })?;
+        match &mut rows {
+            Rows::Objects(_) => {}
+            #[cfg(feature = "parquet")]
+            Rows::Columns(columns, _) => {
+                for (column, key) in keys.iter().enumerate() {
+                    start_entry(&mut out, key);
+                    columns.print(column, row, origins, &mut out)?;
+                }
+            }
+            rows => {
+                let mut column = 0;
+                rows.fields(table, (record, row), origins, |field| {
+                    start_entry(&mut out, &keys[column]);
+                    let text =
+                        field.map(|field| utf8(field, &table.passed[column], row, origins)).transpose()?;
+                    column += 1;
+                    Ok(serde_json::to_writer(&mut out, &text)?)
+                })?;
+            }
         }
         for (column, (name, kind)) in table.results.iter().enumerate() {
             let taken = |name: &str| own_keys.iter().any(|key| key == name);

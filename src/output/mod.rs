@@ -6,6 +6,8 @@ mod jsonl;
 mod parquet;
 mod plain;
 mod table;
+#[cfg(feature = "parquet")]
+mod values;
 mod writer;
 
 pub use writer::Writer;
@@ -13,8 +15,11 @@ pub use writer::Writer;
 use crate::format::{Format, Layout, Place};
 use crate::jobs::{Answers, Batch, Kind, Records, Shape};
 use crate::pipeline::Chunk;
-use std::{io, sync::Arc};
+use std::{io, ops::Range, sync::Arc};
 use table::Table;
+
+/// Roughly the most bytes of input rows that are written in one piece.
+const PIECE_BYTES: usize = 1 << 20;
 
 /// How a run's records are to be written.
 #[derive(Clone)]
@@ -22,6 +27,14 @@ pub struct Style {
     pub shape: Shape,
     pub format: Option<Format>,
     pub colour: bool,
+    pub terminal: bool,
+}
+
+impl Style {
+    /// The format for a Parquet input's records, which stay as they are if they are only passed on.
+    pub fn format_from_parquet(&self) -> Option<Format> {
+        self.format.or(self.shape.echoes().then_some(Format::Parquet))
+    }
 }
 
 /// The input rows that some records came from.
@@ -38,6 +51,24 @@ impl<'a> Origins<'a> {
     /// A row as it was written.
     fn written(&self, row: u32) -> &'a [u8] {
         &self.chunk.text()[self.places[row as usize].bytes()]
+    }
+
+    /// The rows' typed columns, if the input has such.
+    #[cfg(feature = "parquet")]
+    fn columns(&self, notation: values::Notation) -> io::Result<Option<values::Columns<'a>>> {
+        let (Layout::Parquet(parquet), Chunk::Rows(batch)) = (self.layout, self.chunk) else {
+            return Ok(None);
+        };
+        values::Columns::new(&parquet.stored, batch, notation).map(Some)
+    }
+
+    /// Roughly a row's size.
+    fn row_bytes(&self, row: u32) -> usize {
+        #[cfg(feature = "parquet")]
+        if let Chunk::Rows(batch) = self.chunk {
+            return batch.row_bytes(row as usize);
+        }
+        self.written(row).len()
     }
 
     /// An error that names a row's line.
@@ -57,14 +88,14 @@ pub enum Heading {
     /// Nothing, but each record starts with an empty line, which the first must lose.
     Spaced,
     #[cfg(feature = "parquet")]
-    Schema(arrow_schema::SchemaRef),
+    Schema(parquet::Schema),
 }
 
 /// Some encoded records.
 pub enum Body {
     Bytes(Vec<u8>),
     #[cfg(feature = "parquet")]
-    Rows(arrow_array::RecordBatch),
+    Parts(Vec<parquet::Part>),
 }
 
 enum Method {
@@ -73,7 +104,7 @@ enum Method {
     },
     AsWritten,
     Csv(Table, u8),
-    Jsonl(Table),
+    Jsonl(Table, Vec<String>),
     #[cfg(feature = "parquet")]
     Parquet(parquet::Encoder),
 }
@@ -90,6 +121,10 @@ impl Encoder {
         let mut style = style.clone();
         if style.shape.answers == Answers::Optional && !layout.has_answers() {
             style.shape.columns.pop();
+        }
+        #[cfg(feature = "parquet")]
+        if matches!(layout, Layout::Parquet(_)) {
+            style.format = style.format_from_parquet();
         }
         let table = || Table::new(&style.shape, layout);
         let bare = Heading::Bytes(Vec::new());
@@ -116,10 +151,17 @@ impl Encoder {
                 let header = csv::header(&table, delimiter)?;
                 (Method::Csv(table, delimiter), Heading::Bytes(header))
             }
-            Some(Format::Jsonl) => (Method::Jsonl(table()), bare),
+            Some(Format::Jsonl) => {
+                let table = table();
+                let keys = jsonl::keys(&table);
+                (Method::Jsonl(table, keys), bare)
+            }
+            Some(Format::Parquet) if style.terminal => {
+                return Err(io::Error::other("Parquet is not for a terminal; use -o FILE or --to"));
+            }
             #[cfg(feature = "parquet")]
             Some(Format::Parquet) => {
-                let encoder = parquet::Encoder::new(table(), layout)?;
+                let encoder = parquet::Encoder::new(table(), &style.shape, layout)?;
                 let heading = Heading::Schema(encoder.schema.clone());
                 (Method::Parquet(encoder), heading)
             }
@@ -129,14 +171,36 @@ impl Encoder {
         Ok(Encoder { style, method, heading: Arc::new(heading) })
     }
 
+    /// Parts records so that each piece is small once it is encoded, however often they repeat a wide row.
+    pub fn pieces(&self, records: &Records, origins: &Origins) -> Vec<Range<usize>> {
+        let names = match &self.method {
+            Method::Jsonl(_, keys) => keys.iter().map(String::len).sum(),
+            _ => 0,
+        };
+        let mut starts = vec![0];
+        // With a record for each row, the chunk is bound enough; plain records have nothing of their rows.
+        if !self.style.shape.one_each && !matches!(self.method, Method::Plain { .. } | Method::AsWritten) {
+            let mut bytes = 0;
+            for (record, &row) in records.rows.iter().enumerate() {
+                if bytes >= PIECE_BYTES {
+                    starts.push(record);
+                    bytes = 0;
+                }
+                bytes += names + origins.row_bytes(row);
+            }
+        }
+        starts.push(records.rows.len());
+        starts.windows(2).map(|pair| pair[0]..pair[1]).collect()
+    }
+
     pub fn encode(&self, records: &Records, origins: &Origins) -> io::Result<Body> {
         Ok(Body::Bytes(match &self.method {
             Method::Plain { spaced } => plain::encode(&self.style, *spaced, records, origins.batch),
             Method::AsWritten => plain::as_written(records, origins),
             Method::Csv(table, delimiter) => csv::encode(table, *delimiter, records, origins)?,
-            Method::Jsonl(table) => jsonl::encode(table, records, origins)?,
+            Method::Jsonl(table, keys) => jsonl::encode(table, keys, records, origins)?,
             #[cfg(feature = "parquet")]
-            Method::Parquet(encoder) => return encoder.encode(records, origins).map(Body::Rows),
+            Method::Parquet(encoder) => return encoder.encode(records, origins).map(Body::Parts),
         }))
     }
 }

@@ -1,14 +1,19 @@
 //! What the table formats share: the input's columns, then the results, each under a name of its own.
 
 use super::Origins;
+#[cfg(feature = "parquet")]
+use super::values::{Columns, Notation};
 use crate::format::{Layout, Splitter, jsonl_entries};
 use crate::jobs::{Kind, Records, Shape, Value};
 use crate::text::line;
+use std::collections::{HashMap, HashSet};
 use std::{borrow::Cow, io, iter};
 
 pub struct Table {
     /// The names of the input's columns.
     pub passed: Vec<Vec<u8>>,
+    /// The column of each key, if the input is JSON objects.
+    numbers: HashMap<String, usize>,
     /// The result columns, the status last.
     pub results: Vec<(String, Kind)>,
 }
@@ -28,9 +33,14 @@ impl Table {
                 jsonl.keys.iter().map(|key| key.clone().into()).collect()
             }
             #[cfg(feature = "parquet")]
-            Layout::Parquet(parquet) => {
-                parquet.schema.fields().iter().map(|field| field.name().clone().into()).collect()
-            }
+            Layout::Parquet(parquet) => parquet
+                .stored
+                .arrow
+                .schema()
+                .fields()
+                .iter()
+                .map(|field| field.name().clone().into())
+                .collect(),
             Layout::Positions => Vec::new(),
             Layout::Lines(lines) if lines.has_notes => vec![b"puzzle".into(), b"note".into()],
             _ => vec![b"puzzle".into()],
@@ -44,18 +54,28 @@ impl Table {
             .iter()
             .map(|column| (column.name, column.kind))
             .chain(shape.status.map(|name| (name, Kind::Text)));
-        Table { results: results.map(|(name, kind)| (fresh_name(name, taken), kind)).collect(), passed }
+        let results = results.map(|(name, kind)| (fresh_name(name, taken), kind)).collect();
+        let numbers = match layout {
+            Layout::Jsonl(jsonl) => jsonl.keys.iter().cloned().zip(0..).collect(),
+            _ => HashMap::new(),
+        };
+        Table { passed, numbers, results }
     }
 
     /// The passed columns' names as text, each different, for formats that need that.
     pub fn keys(&self) -> Vec<String> {
-        let mut keys: Vec<String> = Vec::new();
-        for name in self.passed.iter().map(|name| String::from_utf8_lossy(name)) {
-            let mut candidates =
-                iter::once(name.to_string()).chain((2..).map(|number| format!("{name}_{number}")));
-            keys.extend(candidates.find(|key| !keys.contains(key)));
-        }
-        keys
+        let mut taken = HashSet::new();
+        let mut repeats = HashMap::new();
+        let key = |name| {
+            let name = String::from_utf8_lossy(name);
+            let mut key = name.to_string();
+            while !taken.insert(key.clone()) {
+                let number = repeats.entry(name.clone()).and_modify(|number| *number += 1).or_insert(2);
+                key = format!("{name}_{number}");
+            }
+            key
+        };
+        self.passed.iter().map(Vec::as_slice).map(key).collect()
     }
 
     /// A record's value in a result column.
@@ -75,31 +95,22 @@ pub enum Rows<'a> {
     Csv(Box<Splitter>),
     /// An object for each record.
     Objects(Vec<Cow<'a, [u8]>>),
+    /// Typed columns, and room for a value's text.
+    #[cfg(feature = "parquet")]
+    Columns(Columns<'a>, Vec<u8>),
 }
 
 impl<'a> Rows<'a> {
     pub fn new(records: &Records, origins: &Origins<'a>) -> io::Result<Rows<'a>> {
+        #[cfg(feature = "parquet")]
+        if let Some(columns) = origins.columns(Notation::Bare)? {
+            return Ok(Rows::Columns(columns, Vec::new()));
+        }
         Ok(match origins.layout {
             Layout::Csv(csv) => Rows::Csv(Box::new(Splitter::new(csv.delimiter))),
-            Layout::Jsonl(jsonl) if jsonl.has_objects() => {
-                let object = |&row: &u32| {
-                    let written = line::trim_start(origins.written(row)).trim_ascii_end();
-                    if origins.batch.boards.get(row as usize).is_ok()
-                        || jsonl_entries(written, |_, _| {}).is_ok()
-                    {
-                        return Cow::Borrowed(written);
-                    }
-                    // What is not JSON is kept as the text of the puzzle.
-                    Cow::Owned(
-                        serde_json::json!({ jsonl.puzzle_key(): String::from_utf8_lossy(written) })
-                            .to_string()
-                            .into(),
-                    )
-                };
-                Rows::Objects(records.rows.iter().map(object).collect())
-            }
-            #[cfg(feature = "parquet")]
-            Layout::Parquet(_) => Rows::Objects(super::parquet::objects(records, origins)?),
+            Layout::Jsonl(jsonl) if jsonl.has_objects() => Rows::Objects(
+                records.rows.iter().map(|&row| object(jsonl.puzzle_key(), row, origins)).collect(),
+            ),
             _ => Rows::Boards,
         })
     }
@@ -138,29 +149,76 @@ impl<'a> Rows<'a> {
                 visit(Some(&rest.join(&b',')))
             }
             Rows::Objects(objects) => {
-                let (mut values, mut stray) = (vec![None; width], None);
-                jsonl_entries(&objects[record], |key, value| {
-                    match table.passed.iter().position(|name| name == key.as_bytes()) {
-                        Some(column) => values[column] = Some(value.get()).filter(|&json| json != "null"),
-                        None => stray = Some(key.to_owned()),
-                    }
-                })?;
-                if let Some(key) = stray {
-                    return Err(origins.fault(row, format!("the key {key:?} is not in the first rows, so the table has no column for it; use --to jsonl")));
-                }
+                let values =
+                    values(&objects[record], &table.numbers).map_err(|cause| origins.fault(row, cause))?;
                 values.into_iter().try_for_each(|json| {
-                    match json.map(|json| (json, serde_json::from_str::<String>(json))) {
-                        Some((_, Ok(text))) => visit(Some(text.as_bytes())),
-                        other => visit(other.map(|(json, _)| json.as_bytes())),
-                    }
+                    let json = json.filter(|&json| json != "null");
+                    visit(
+                        json.map(|json| unquoted(json).unwrap_or(json.into())).as_deref().map(str::as_bytes),
+                    )
                 })
             }
+            #[cfg(feature = "parquet")]
+            Rows::Columns(columns, text) => (0..width).try_for_each(|column| {
+                text.clear();
+                columns.print(column, row, origins, text)?;
+                visit(Some(text))
+            }),
         }
     }
 }
 
-/// A field as text, for formats that can hold nothing else.
-pub fn utf8<'a>(field: &'a [u8], row: u32, origins: &Origins) -> io::Result<&'a str> {
-    str::from_utf8(field)
-        .map_err(|_| origins.fault(row, "a field is not UTF-8; save the file as UTF-8, or use --to csv"))
+/// A row of JSON Lines as an object. What is not JSON is kept as the text of the puzzle.
+pub fn object<'a>(puzzle_key: &str, row: u32, origins: &Origins<'a>) -> Cow<'a, [u8]> {
+    let written = line::trim_start(origins.written(row)).trim_ascii_end();
+    if origins.batch.boards.get(row as usize).is_ok() || jsonl_entries(written, |_, _| {}).is_ok() {
+        return Cow::Borrowed(written);
+    }
+    Cow::Owned(serde_json::json!({ puzzle_key: String::from_utf8_lossy(written) }).to_string().into())
+}
+
+/// Visits each key of an object, with its value still as JSON, until that fails.
+pub fn entries<'a>(
+    object: &'a [u8],
+    mut visit: impl FnMut(&str, &'a str) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut visited = Ok(());
+    let read = jsonl_entries(object, |key, value| {
+        if visited.is_ok() {
+            visited = visit(key, value.get());
+        }
+    });
+    read.map_err(|error| io::Error::other(error.to_string()))?;
+    visited
+}
+
+/// An object's values, still as JSON, in the columns that `numbers` gives their keys.
+pub fn values<'a>(object: &'a [u8], numbers: &HashMap<String, usize>) -> io::Result<Vec<Option<&'a str>>> {
+    let mut values = vec![None; numbers.len()];
+    entries(object, |key, json| {
+        let fault = match numbers.get(key).map(|&column| values[column].replace(json)) {
+            Some(None) => return Ok(()),
+            Some(Some(_)) => "comes twice, and the table has one column for it",
+            None => "is not in the first rows, so the table has no column for it",
+        };
+        Err(io::Error::other(format!("the key {key:?} {fault}; use --to jsonl")))
+    })?;
+    Ok(values)
+}
+
+/// The text of a JSON value, if it is a string.
+pub fn unquoted(json: &str) -> Option<Cow<'_, str>> {
+    let inside = json.strip_prefix('"')?.strip_suffix('"')?;
+    if inside.contains('\\') { serde_json::from_str(json).ok().map(Cow::Owned) } else { Some(inside.into()) }
+}
+
+/// A field of the named column as text, for formats that can hold nothing else.
+pub fn utf8<'a>(field: &'a [u8], column: &[u8], row: u32, origins: &Origins) -> io::Result<&'a str> {
+    str::from_utf8(field).map_err(|_| {
+        let column = String::from_utf8_lossy(column);
+        origins.fault(
+            row,
+            format!("in {column:?}, a field is not UTF-8; save the file as UTF-8, or use --to csv"),
+        )
+    })
 }

@@ -11,7 +11,7 @@ enum State<'a> {
     Unstarted(Output<'a>),
     Bytes(Output<'a>),
     #[cfg(feature = "parquet")]
-    Parquet(Box<parquet::arrow::ArrowWriter<Output<'a>>>),
+    Parquet(Box<super::parquet::FileWriter<Output<'a>>>),
     Failed,
 }
 
@@ -42,8 +42,8 @@ impl<'a> Writer<'a> {
                 output.write_all(&bytes[skip..]).map_err(Error::Output)
             }
             #[cfg(feature = "parquet")]
-            (State::Parquet(writer), Body::Rows(rows)) => {
-                writer.write(&rows).map_err(|error| Error::Output(super::parquet::io_error(error)))
+            (State::Parquet(writer), Body::Parts(parts)) => {
+                parts.into_iter().try_for_each(|part| writer.write(part)).map_err(Error::Output)
             }
             _ => unreachable!("a body is of its heading's kind"),
         }
@@ -58,7 +58,7 @@ impl<'a> Writer<'a> {
             (State::Unstarted(output), Heading::Spaced) => State::Bytes(output),
             #[cfg(feature = "parquet")]
             (State::Unstarted(output), Heading::Schema(schema)) => {
-                State::Parquet(Box::new(super::parquet::writer(output, schema)?))
+                State::Parquet(Box::new(super::parquet::FileWriter::new(output, schema)?))
             }
             (started, _) => started,
         };
@@ -71,18 +71,16 @@ impl<'a> Writer<'a> {
         match self.state {
             State::Unstarted(output) | State::Bytes(output) => output.flush(),
             #[cfg(feature = "parquet")]
-            State::Parquet(writer) => writer.into_inner().map_err(super::parquet::io_error)?.flush(),
+            State::Parquet(writer) => writer.finish(),
             State::Failed => Ok(()),
         }
     }
 }
 
-/// Line ends and a schema's notes may differ from file to file.
+/// Line ends may differ from file to file.
 fn same(a: &Heading, b: &Heading) -> bool {
     match (a, b) {
         (Heading::Bytes(a), Heading::Bytes(b)) => a.trim_ascii_end() == b.trim_ascii_end(),
-        #[cfg(feature = "parquet")]
-        (Heading::Schema(a), Heading::Schema(b)) => a.fields() == b.fields(),
         _ => a == b,
     }
 }

@@ -21,7 +21,7 @@ pub struct AnswerFeed {
 
 impl AnswerFeed {
     pub fn open(input: Input, needs: &Needs) -> Result<AnswerFeed, Error> {
-        let source = input.size().and_then(|_| Source::open(input.origin, needs));
+        let source = input.size().and_then(|_| Source::open(input.origin, needs, None));
         let source = Some(source.map_err(|error| Error::input(&input.name, error))?);
         Ok(AnswerFeed {
             name: input.name,
@@ -44,10 +44,11 @@ impl AnswerFeed {
 
     fn read_chunk(&mut self) -> io::Result<bool> {
         let Some(source) = &mut self.source else { return Ok(false) };
-        let Some(chunk) = source.next()? else {
+        let Some(cut) = source.next()? else {
             self.source = None;
             return Ok(false);
         };
+        let chunk = cut.decode()?;
         let parsed = chunk.parse(&source.layout);
         for (row, place) in parsed.places.iter().enumerate() {
             let answer = parsed.boards.get(row).copied().map_err(Clone::clone);

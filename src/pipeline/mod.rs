@@ -1,8 +1,8 @@
 //! The one pipeline behind every command.
 //!
 //! ```text
-//! reader thread        rayon workers                  calling thread
-//! input -> chunks  ->  parse -> job -> encode  ->     write, in input order
+//! reader thread        rayon workers                            calling thread
+//! input -> chunks  ->  decode -> parse -> job -> encode  ->     write, in input order
 //! ```
 //!
 //! Each chunk has a channel of its own to the writer, and the channels wait in a bounded queue. That
@@ -59,10 +59,12 @@ pub struct Pipeline {
     pub threads: Option<NonZeroUsize>,
     /// How to read the inputs.
     pub read: ReadOptions,
-    /// The output's format; by default, lines.
+    /// The output's format; by default lines, or the input's own for a job that passes its records on.
     pub to: Option<Format>,
     /// Whether grids tell clues from filled digits by colour.
     pub colour: bool,
+    /// Whether the output is a terminal, to which Parquet is never written.
+    pub terminal: bool,
 }
 
 impl Pipeline {
@@ -111,7 +113,8 @@ impl Pipeline {
         // chunk's buffers for the next one instead of faulting them in afresh.
         drop(hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
 
-        let style = Style { shape: job.shape(), format: self.to, colour: self.colour };
+        let style =
+            Style { shape: job.shape(), format: self.to, colour: self.colour, terminal: self.terminal };
         let needs = self.needs(if answers.is_some() { Answers::Unused } else { style.shape.answers });
         let feed = answers.map(|input| AnswerFeed::open(input, &self.needs_of_answers())).transpose()?;
         let cancel = CancelOnDrop(Arc::default());

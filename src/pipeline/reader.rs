@@ -34,12 +34,12 @@ impl Reader {
         let (mut number, mut size_before, mut heading) = (0, 0, None);
         for (Input { name, origin }, size) in inputs.into_iter().zip(sizes) {
             let named = |error| Error::input(&name, error);
-            let mut source = Source::open(origin, &self.needs).map_err(named)?;
+            let mut source = Source::open(origin, &self.needs, Some(&self.style)).map_err(named)?;
             let encoder = Encoder::new(&self.style, &source.layout).map_err(named)?;
             heading = Some(encoder.heading.clone());
             let input = Arc::new(Opened { name: name.clone(), layout: source.layout.clone(), encoder });
             let mut skipped_lines = Some(source.skipped_lines);
-            while let Some(chunk) = source.next().map_err(named)? {
+            while let Some(cut) = source.next().map_err(named)? {
                 let (writer, deliveries) = sync_channel(1);
                 if self.queue.send(Slot { input: input.clone(), deliveries }).is_err() {
                     // The writer has given up, and has its own reason to report.
@@ -48,7 +48,6 @@ impl Reader {
                 let assignment = Assignment {
                     run: self.run.clone(),
                     input: input.clone(),
-                    chunk,
                     number,
                     skipped_lines: skipped_lines.take(),
                     done: size_before + source.progress(),
@@ -56,7 +55,7 @@ impl Reader {
                 };
                 number += 1;
                 // Chunks start in order, so the one that others wait for is always running.
-                self.pool.spawn_fifo(|| assignment.carry_out());
+                self.pool.spawn_fifo(|| assignment.carry_out(cut));
             }
             size_before += size.unwrap_or(0);
         }

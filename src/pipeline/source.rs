@@ -5,8 +5,11 @@ use super::cutter::Cutter;
 use super::input::Origin;
 use super::open::{Content, open};
 use crate::error::ParseError;
+#[cfg(feature = "parquet")]
+use crate::format::parquet::{Batches, Decoded, Others, Undecoded};
 use crate::format::{self, Layout, Needs, Parsed, Place};
 use crate::grid::Grid;
+use crate::output::Style;
 use std::{io, sync::Arc};
 
 /// A worker's piece of an input.
@@ -15,9 +18,26 @@ pub enum Chunk {
     /// A line that was passed over for its length.
     TooLong,
     #[cfg(feature = "parquet")]
-    Rows(arrow_array::RecordBatch),
+    Rows(Decoded),
     /// So many records with nothing in them, for a job that makes its own boards.
     Positions(u32),
+}
+
+/// A chunk as it is cut from its input, which may leave some work for the thread that takes it.
+pub enum Cut {
+    Ready(Chunk),
+    #[cfg(feature = "parquet")]
+    Undecoded(Undecoded),
+}
+
+impl Cut {
+    pub fn decode(self) -> io::Result<Chunk> {
+        match self {
+            Cut::Ready(chunk) => Ok(chunk),
+            #[cfg(feature = "parquet")]
+            Cut::Undecoded(batch) => batch.decode().map(Chunk::Rows),
+        }
+    }
 }
 
 impl Chunk {
@@ -60,7 +80,7 @@ const POSITIONS_PER_CHUNK: u64 = 512;
 enum Body {
     Text(Cutter),
     #[cfg(feature = "parquet")]
-    Parquet(format::Batches),
+    Parquet(Batches),
     Positions {
         done: u64,
         count: u64,
@@ -75,7 +95,9 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn open(origin: Origin, needs: &Needs) -> io::Result<Source> {
+    /// `style` is that of the output, if the input's rows go to one.
+    #[cfg_attr(not(feature = "parquet"), expect(unused_variables, reason = "text is always read whole"))]
+    pub fn open(origin: Origin, needs: &Needs, style: Option<&Style>) -> io::Result<Source> {
         let source =
             |layout, skipped_lines, body| Ok(Source { layout: Arc::new(layout), skipped_lines, body });
         if let Origin::Positions { count } = origin {
@@ -89,7 +111,8 @@ impl Source {
             }
             #[cfg(feature = "parquet")]
             Content::Parquet(file) => {
-                let (layout, batches) = format::Parquet::open(file, needs)?;
+                let (layout, batches) =
+                    format::Parquet::open(file, needs, style.map_or(Others::Unread, others))?;
                 source(Layout::Parquet(layout), 0, Body::Parquet(batches))
             }
             #[cfg(not(feature = "parquet"))]
@@ -97,15 +120,15 @@ impl Source {
         }
     }
 
-    pub fn next(&mut self) -> io::Result<Option<Chunk>> {
+    pub fn next(&mut self) -> io::Result<Option<Cut>> {
         match &mut self.body {
-            Body::Text(cutter) => cutter.next(&self.layout),
+            Body::Text(cutter) => Ok(cutter.next(&self.layout)?.map(Cut::Ready)),
             #[cfg(feature = "parquet")]
-            Body::Parquet(batches) => Ok(batches.next()?.map(Chunk::Rows)),
+            Body::Parquet(batches) => Ok(batches.next().map(Cut::Undecoded)),
             Body::Positions { done, count } => {
                 let length = POSITIONS_PER_CHUNK.min(*count - *done);
                 *done += length;
-                Ok((length > 0).then_some(Chunk::Positions(length as u32)))
+                Ok((length > 0).then_some(Cut::Ready(Chunk::Positions(length as u32))))
             }
         }
     }
@@ -115,8 +138,20 @@ impl Source {
         match &self.body {
             Body::Text(cutter) => cutter.bytes.progress(),
             #[cfg(feature = "parquet")]
-            Body::Parquet(batches) => batches.bytes_done,
+            Body::Parquet(batches) => batches.progress(),
             Body::Positions { done, .. } => *done,
         }
+    }
+}
+
+/// What an output needs of a Parquet input's other columns.
+#[cfg(feature = "parquet")]
+fn others(style: &Style) -> Others {
+    use format::Format::*;
+    match style.format_from_parquet() {
+        Some(Parquet) if style.shape.one_each => Others::Unread,
+        Some(Parquet) => Others::Leaves,
+        Some(Csv | Tsv | Jsonl) => Others::Values,
+        Some(Line | Grid) | None => Others::Unread,
     }
 }

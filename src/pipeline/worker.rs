@@ -1,7 +1,7 @@
-//! What happens to one chunk: it is parsed, placed in the run, given to the job, and encoded.
+//! What happens to one chunk: it is decoded, parsed, placed in the run, given to the job, and encoded.
 
 use super::answers::AnswerFeed;
-use super::source::Chunk;
+use super::source::{Chunk, Cut};
 use super::summary::{Problem, Summary};
 use crate::error::Error;
 use crate::format::{Layout, Parsed};
@@ -46,7 +46,6 @@ pub struct Delivery {
 pub struct Assignment {
     pub run: Arc<Run>,
     pub input: Arc<Opened>,
-    pub chunk: Chunk,
     /// The chunk's number in the run.
     pub number: u64,
     /// For an input's first chunk, the lines above it.
@@ -56,16 +55,21 @@ pub struct Assignment {
 }
 
 impl Assignment {
-    pub fn carry_out(self) {
+    pub fn carry_out(self, cut: Cut) {
         // A failed send means that the writer has given up, and has its own reason to report.
-        let _ = self.writer.send(self.process());
+        let _ = self.writer.send(self.process(cut));
     }
 
-    fn process(&self) -> Result<Delivery, Error> {
-        let Assignment { run, input, chunk, .. } = self;
+    fn process(&self, cut: Cut) -> Result<Delivery, Error> {
+        let Assignment { run, input, .. } = self;
+        let chunk = &cut.decode().map_err(|error| {
+            // Later chunks must not wait for this one's turn for ever.
+            run.position.turn(self.number, 1, |_| {});
+            Error::input(&input.name, error)
+        })?;
         let mut parsed = chunk.parse(&input.layout);
         let (start, leftover, cancelled) = run.position.turn(self.number, 1, |(position, feed)| {
-            let (start, leftover) = self.advance(position, &mut parsed);
+            let (start, leftover) = self.advance(position, chunk, &mut parsed);
             if let Some(feed) = feed {
                 // Puzzles past the last answer are only counted, for the error at the end.
                 let answers = feed.take(parsed.boards.len())?;
@@ -90,12 +94,14 @@ impl Assignment {
         let (mut totals, mut held) = (Summary::default(), None);
         let mut deliver = |records: Records| {
             totals.tally(&records.statuses);
-            let piece =
-                input.encoder.encode(&records, &origins).map_err(|error| Error::input(&input.name, error))?;
-            let Some(earlier) = held.replace(piece) else { return Ok(()) };
-            check()?;
-            let sent = self.writer.send(Ok(Delivery { piece: Some(earlier), totals: None }));
-            sent.map_err(|_| Error::Output(io::ErrorKind::BrokenPipe.into()))
+            input.encoder.pieces(&records, &origins).into_iter().try_for_each(|range| {
+                let piece = input.encoder.encode(&records.slice(range), &origins);
+                let piece = piece.map_err(|error| Error::input(&input.name, error))?;
+                let Some(earlier) = held.replace(piece) else { return Ok(()) };
+                check()?;
+                let sent = self.writer.send(Ok(Delivery { piece: Some(earlier), totals: None }));
+                sent.map_err(|_| Error::Output(io::ErrorKind::BrokenPipe.into()))
+            })
         };
         let mut sink = Sink::new(&mut deliver);
         if !cancelled && !batch.boards.is_empty() {
@@ -119,7 +125,12 @@ impl Assignment {
 
     /// Moves the position past this chunk, whose records are dropped if they follow a `Z`. Gives where
     /// the chunk starts, and the line of any text after the `Z` that has yet to be reported.
-    fn advance(&self, position: &mut Position, parsed: &mut Parsed) -> (Position, Option<u32>) {
+    fn advance(
+        &self,
+        position: &mut Position,
+        chunk: &Chunk,
+        parsed: &mut Parsed,
+    ) -> (Position, Option<u32>) {
         if let Some(lines) = self.skipped_lines {
             *position = Position { records: position.records, lines, ..Position::default() };
         }
@@ -127,7 +138,7 @@ impl Assignment {
         position.lines += u64::from(parsed.lines);
         let leftover = if start.ended {
             drop(mem::take(parsed));
-            self.chunk.first_text().filter(|_| !start.reported)
+            chunk.first_text().filter(|_| !start.reported)
         } else {
             parsed.end.and_then(|end| end.leftover)
         };

@@ -129,8 +129,8 @@ fn columns_that_cannot_be_kept_stop_the_run() {
     folder.run("key -o out.csv").assert_refused("line 14001: the key \"m\"");
     folder.run("a b -o out.csv").assert_refused("b: its columns differ");
     if cfg!(feature = "parquet") {
-        folder.run("key -o out.parquet").assert_refused("keys or types differ");
-        folder.run("type -o out.parquet").assert_refused("no longer a whole number");
+        folder.run("key -o out.parquet").assert_refused("line 14001: the key \"m\"");
+        folder.run("type -o out.parquet").assert_refused("in \"n\", 1.5 does not fit");
     }
 }
 
