@@ -146,7 +146,7 @@ def test_batches_and_row_groups_need_not_align(tmp_path, group):
     kinds = pa.array([f"k{row // 40}" for row in range(9000)]).dictionary_encode()
     table = pa.table({"q": [PUZZLES[n] for n in numbers], "lists": lists, "kind": kinds})
     pq.write_table(table, tmp_path / "in", row_group_size=group)
-    expected = [{**row, "solution": SOLUTIONS[n]} for row, n in zip(table.to_pylist(), numbers)]
+    expected = [{**row, "solution": SOLUTIONS[n]} for row, n in zip(table.to_pylist(), numbers, strict=True)]
     for arguments in ["solve", f"solve {tmp_path / 'in'}", "solve --all"]:
         result = pq.read_table(convert(tmp_path, arguments), columns=list(expected[0]))
         assert result.to_pylist() == expected * (2 if str(tmp_path) in arguments else 1)

@@ -1,7 +1,7 @@
 //! CSV and TSV output.
 
 use super::Origins;
-use super::table::{Rows, Table};
+use super::table::{Notation, Rows, Table};
 use crate::jobs::{Records, Value};
 use csv::{ByteRecord, Writer, WriterBuilder};
 use std::io;
@@ -18,7 +18,7 @@ pub fn header(table: &Table, delimiter: u8) -> io::Result<Vec<u8>> {
 }
 
 pub fn encode(table: &Table, delimiter: u8, records: &Records, origins: &Origins) -> io::Result<Vec<u8>> {
-    let (mut rows, mut line) = (Rows::new(records, origins)?, ByteRecord::new());
+    let (mut rows, mut line) = (Rows::new(records, origins, Notation::Bare)?, ByteRecord::new());
     let mut writer = writer(delimiter, records.rows.len() * 280);
     // A table's own fields pass unchanged, but a remark that we put in one must not become a formula.
     let remarks = matches!(rows, Rows::Boards);

@@ -1,9 +1,7 @@
 //! JSON Lines output. An input's objects are copied as they are, and the results go at their end.
 
 use super::Origins;
-use super::table::{Rows, Table, fresh_name, utf8};
-#[cfg(feature = "parquet")]
-use super::values::Notation;
+use super::table::{Notation, Rows, Table, fresh_name, utf8};
 use crate::format::jsonl_entries;
 use crate::jobs::{Kind, Records, Value};
 use memchr::memmem::Finder;
@@ -19,11 +17,7 @@ pub fn keys(table: &Table) -> Vec<String> {
 }
 
 pub fn encode(table: &Table, keys: &[String], records: &Records, origins: &Origins) -> io::Result<Vec<u8>> {
-    let mut rows = Rows::new(records, origins)?;
-    #[cfg(feature = "parquet")]
-    if let Some(columns) = origins.columns(Notation::Json)? {
-        rows = Rows::Columns(columns, Vec::new());
-    }
+    let mut rows = Rows::new(records, origins, Notation::Json)?;
     let mut out = Vec::with_capacity(records.rows.len() * 320);
     let names: Vec<String> = table.results.iter().map(|(name, _)| quoted(name)).collect();
     let finders: Vec<Finder> = names.iter().map(Finder::new).collect();

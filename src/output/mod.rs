@@ -30,6 +30,7 @@ pub struct Style {
     pub terminal: bool,
 }
 
+#[cfg(feature = "parquet")]
 impl Style {
     /// The format for a Parquet input's records, which stay as they are if they are only passed on.
     pub fn format_from_parquet(&self) -> Option<Format> {
@@ -51,15 +52,6 @@ impl<'a> Origins<'a> {
     /// A row as it was written.
     fn written(&self, row: u32) -> &'a [u8] {
         &self.chunk.text()[self.places[row as usize].bytes()]
-    }
-
-    /// The rows' typed columns, if the input has such.
-    #[cfg(feature = "parquet")]
-    fn columns(&self, notation: values::Notation) -> io::Result<Option<values::Columns<'a>>> {
-        let (Layout::Parquet(parquet), Chunk::Rows(batch)) = (self.layout, self.chunk) else {
-            return Ok(None);
-        };
-        values::Columns::new(&parquet.stored, batch, notation).map(Some)
     }
 
     /// Roughly a row's size.

@@ -2,7 +2,7 @@
 
 use super::Origins;
 #[cfg(feature = "parquet")]
-use super::values::{Columns, Notation};
+use super::values::Columns;
 use crate::format::{Layout, Splitter, jsonl_entries};
 use crate::jobs::{Kind, Records, Shape, Value};
 use crate::text::line;
@@ -88,6 +88,14 @@ impl Table {
     }
 }
 
+/// How typed values are written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Notation {
+    /// As fields of CSV: a null is nothing, and only what is nested is JSON.
+    Bare,
+    Json,
+}
+
 /// The input's rows behind some records, ready to be read as fields or as JSON objects.
 pub enum Rows<'a> {
     /// Boards, with no columns but those that are made for them.
@@ -101,10 +109,13 @@ pub enum Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(records: &Records, origins: &Origins<'a>) -> io::Result<Rows<'a>> {
+    #[cfg_attr(not(feature = "parquet"), expect(unused_variables, reason = "only Parquet has typed values"))]
+    pub fn new(records: &Records, origins: &Origins<'a>, notation: Notation) -> io::Result<Rows<'a>> {
         #[cfg(feature = "parquet")]
-        if let Some(columns) = origins.columns(Notation::Bare)? {
-            return Ok(Rows::Columns(columns, Vec::new()));
+        if let (Layout::Parquet(parquet), crate::pipeline::Chunk::Rows(batch)) =
+            (origins.layout, origins.chunk)
+        {
+            return Ok(Rows::Columns(Columns::new(&parquet.stored, batch, notation)?, Vec::new()));
         }
         Ok(match origins.layout {
             Layout::Csv(csv) => Rows::Csv(Box::new(Splitter::new(csv.delimiter))),

@@ -1,6 +1,7 @@
 //! A Parquet input's values as text or as JSON. What would not read back the same is an error.
 
 use super::Origins;
+use super::table::Notation;
 use crate::format::parquet::{Decoded, Stored};
 use arrow_array::{Array, cast::AsArray};
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
@@ -9,13 +10,6 @@ use parquet::basic::{ConvertedType, LogicalType};
 use parquet::schema::types::ColumnDescPtr;
 use std::io::{self, Write};
 use std::{cell::RefCell, ops::Range, slice};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Notation {
-    /// A field of CSV: a null is nothing, and only what is nested is JSON.
-    Bare,
-    Json,
-}
 
 /// Writes an array's value at an index.
 type Print<'a> = Box<dyn Fn(usize, &mut Vec<u8>) -> io::Result<()> + 'a>;

@@ -73,6 +73,15 @@ mod parquet {
     }
 
     #[test]
+    fn pythons_nan_and_infinity_are_doubles() {
+        let folder = Folder::with(&[("in", &rows(&["1", "NaN", "-Infinity"]))]);
+        folder.run("count in -o out.parquet").ok();
+        let back = folder.run("count out.parquet --to csv").ok();
+        let values: Vec<_> = back.lines().map(|row| row.split(',').nth(1).unwrap()).collect();
+        assert_eq!(values, ["v", "1.0", "NaN", "-inf"]);
+    }
+
+    #[test]
     fn a_late_value_is_never_bent_to_fit() {
         for (first, late) in [
             ("1", "9223372036854775808"),

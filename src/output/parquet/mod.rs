@@ -10,7 +10,7 @@ pub use file::FileWriter;
 pub use schema::Schema;
 
 use super::Origins;
-use super::table::{Rows, Table, utf8};
+use super::table::{Notation, Rows, Table, utf8};
 use crate::format::Layout;
 use crate::format::parquet::{Leaf, Stored};
 use crate::jobs::{Kind, Records, Shape, Value};
@@ -111,7 +111,7 @@ impl Encoder {
     }
 
     fn strings(&self, records: &Records, origins: &Origins) -> io::Result<Vec<Leaf>> {
-        let mut rows = Rows::new(records, origins)?;
+        let mut rows = Rows::new(records, origins, Notation::Bare)?;
         let mut leaves: Vec<_> = self.table.passed.iter().map(|_| LeafBuilder::texts()).collect();
         for (record, &row) in records.rows.iter().enumerate() {
             let mut column = 0;

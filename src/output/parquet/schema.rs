@@ -51,6 +51,7 @@ impl Schema {
         // The note itself is extended, since the types that the reader made of it have lost some details.
         if let Some(note) = arrow_note.and_then(|note| note.value.as_mut()) {
             let message = BASE64_STANDARD.decode(&note).map_err(io::Error::other)?;
+            // Old writers put no marker or length before the message.
             let mut arrow = arrow_ipc::convert::try_schema_from_ipc_buffer(&message)
                 .or_else(|_| arrow_ipc::convert::try_schema_from_flatbuffer_bytes(&message))
                 .map_err(io::Error::other)?;
