@@ -98,6 +98,9 @@ pub enum Error {
     /// The output could not be written.
     #[error("cannot write the output: {0}")]
     Output(#[source] io::Error),
+    /// The solver was [cancelled](crate::Solver::cancelled_by) before it had finished.
+    #[error("the search was cancelled")]
+    Cancelled,
     /// The request cannot be met.
     #[error("{0}")]
     Request(String),

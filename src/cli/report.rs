@@ -18,6 +18,8 @@ pub struct Reporter {
     /// With `--stats`, the instruction set to report.
     stats: Option<InstructionSet>,
     brief_summary: bool,
+    /// Whether the columns that were read are named even without `--stats`.
+    pub names_columns: bool,
     started: Instant,
     problems_shown: usize,
     bar: Option<Bar>,
@@ -60,7 +62,15 @@ impl Reporter {
     pub fn new(writing: &Writing, set: InstructionSet, results_on_terminal: bool) -> Reporter {
         let (quiet, stats) = (writing.quiet, writing.stats.then_some(set));
         let bar = (!quiet && !results_on_terminal && io::stderr().is_terminal()).then(Bar::new);
-        Reporter { quiet, stats, brief_summary: !quiet, started: Instant::now(), problems_shown: 0, bar }
+        Reporter {
+            quiet,
+            stats,
+            brief_summary: !quiet,
+            names_columns: false,
+            started: Instant::now(),
+            problems_shown: 0,
+            bar,
+        }
     }
 
     /// For a command that prints a summary of its own.
@@ -100,6 +110,9 @@ impl Reporter {
         let unlisted = summary.problems - summary.described.len() as u64;
         if unlisted > 0 && !self.quiet {
             note(format_args!("... and {unlisted} more"));
+        }
+        if self.stats.is_some() || self.names_columns {
+            summary.columns.iter().for_each(|(what, name)| note(format_args!("column of {what}: {name:?}")));
         }
         if let Some(set) = self.stats {
             note(format_args!("boards: {}\noutcomes: {outcomes}", summary.boards));

@@ -6,7 +6,7 @@ use super::report::Reporter;
 use super::{Verdict, unless_closed_pipe};
 use crate::jobs::Job;
 use crate::{Format, Input, Pipeline, Summary};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use std::io::{self, Write};
 use std::{mem, path::PathBuf};
 
@@ -27,14 +27,17 @@ impl Session {
         let solver = machine.solver()?;
         let destination = Destination::open(writing.output.as_deref(), files)?;
         let to = writing.to.or(destination.format()).or(destination.is_terminal().then_some(Format::Grid));
-        ensure!(
-            !(to == Some(Format::Parquet) && destination.is_terminal()),
-            "Parquet is not for a terminal; use -o FILE"
-        );
         destination.admit(to)?;
         let colour = destination.takes_colour();
         let reporter = Reporter::new(writing, solver.instruction_set(), destination.is_terminal());
-        let pipeline = Pipeline { solver, threads: machine.threads, to, colour, ..Pipeline::default() };
+        let pipeline = Pipeline {
+            solver,
+            threads: machine.threads,
+            to,
+            colour,
+            terminal: destination.is_terminal(),
+            ..Pipeline::default()
+        };
         Ok(Session {
             pipeline,
             inputs: Vec::new(),

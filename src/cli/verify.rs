@@ -46,6 +46,7 @@ impl Args {
         session.answers = (files.len() == 2).then(|| session.inputs.pop()).flatten();
         session.outlasts_reader = true;
         session.reporter.leave_out_brief_summary();
+        session.reporter.names_columns = true;
         let job = Verify::default();
         let summary = session.stream(job.clone())?;
         session.finish(&summary)?;

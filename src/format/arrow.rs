@@ -206,10 +206,6 @@ impl Chosen {
         self
     }
 
-    pub fn has_answers(&self) -> bool {
-        self.roles.answer.is_some()
-    }
-
     /// A row's number stands in for a line's.
     pub fn parse(&self, batch: &RecordBatch) -> Parsed {
         let boards = |role: &super::choice::Role| {

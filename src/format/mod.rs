@@ -243,6 +243,14 @@ impl Parsed {
         self.push(bytes, Err(fault.clone()), || Err(fault));
     }
 
+    /// The first record that can be read in two ways, with its line. It stops the run.
+    pub fn ambiguity(&self) -> Option<(u32, &ParseError)> {
+        let mut faults = [&self.boards].into_iter().chain(&self.answers).flat_map(Boards::faults);
+        faults
+            .find(|(_, fault)| *fault == ParseError::MinusOneAndZero)
+            .map(|(row, fault)| (self.places[*row].line, fault))
+    }
+
     /// Ends the file on the current line, where `rest` is all that follows the `Z`.
     fn end_before(&mut self, rest: &[u8]) {
         self.end = Some(End { leftover: first_text(rest).map(|line| self.lines + line) });

@@ -127,10 +127,6 @@ impl Parquet {
         Ok((Parquet { stored, chosen: chosen.among(&columns) }, batches))
     }
 
-    pub fn has_answers(&self) -> bool {
-        self.chosen.has_answers()
-    }
-
     pub fn parse(&self, batch: &Decoded) -> Parsed {
         self.chosen.parse(&batch.values)
     }

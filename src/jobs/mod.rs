@@ -69,6 +69,10 @@ impl Boards {
         self.faults.retain(|fault| fault.0 < length);
     }
 
+    pub(crate) fn faults(&self) -> &[(usize, ParseError)] {
+        &self.faults
+    }
+
     /// The number of records.
     pub fn len(&self) -> usize {
         self.grids.len()

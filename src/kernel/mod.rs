@@ -44,7 +44,7 @@ const LARGE_COUNT: u64 = 1 << 15;
 pub struct Solver {
     set: InstructionSet,
     level: Level,
-    cancelled: Option<Arc<AtomicBool>>,
+    cancelled: Vec<Arc<AtomicBool>>,
 }
 
 impl Default for Solver {
@@ -56,13 +56,14 @@ impl Default for Solver {
 impl Solver {
     /// The kernel on this CPU's fastest instruction set.
     pub fn new() -> Solver {
-        let baseline = Solver { set: InstructionSet::Baseline, level: Level::baseline(), cancelled: None };
+        let baseline =
+            Solver { set: InstructionSet::Baseline, level: Level::baseline(), cancelled: Vec::new() };
         InstructionSet::ALL.into_iter().find_map(|set| Solver::on(set).ok()).unwrap_or(baseline)
     }
 
     /// The kernel on a given instruction set.
     pub fn on(set: InstructionSet) -> Result<Solver, UnsupportedSimd> {
-        Ok(Solver { set, level: set.level()?, cancelled: None })
+        Ok(Solver { set, level: set.level()?, cancelled: Vec::new() })
     }
 
     /// The instruction set in use.
@@ -81,12 +82,13 @@ impl Solver {
     /// let solver = Solver::new().cancelled_by(Arc::new(AtomicBool::new(true)));
     /// assert_eq!(solver.search_parallel(&[Grid::EMPTY], 1)[0].unfinished(), Some(Unfinished::Cancelled));
     /// ```
-    pub fn cancelled_by(self, flag: Arc<AtomicBool>) -> Solver {
-        Solver { cancelled: Some(flag), ..self }
+    pub fn cancelled_by(mut self, flag: Arc<AtomicBool>) -> Solver {
+        self.cancelled.push(flag);
+        self
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
-        self.cancelled.as_ref().is_some_and(|flag| flag.load(Relaxed))
+        self.cancelled.iter().any(|flag| flag.load(Relaxed))
     }
 
     /// Searches one board for up to `limit` solutions (0 counts as 1), on this thread. Once a thread

@@ -47,7 +47,9 @@ pub enum Unfinished {
 impl Unfinished {
     /// The error of work that cannot do without the search.
     pub(crate) fn error(self) -> Error {
-        Error::Request(self.to_string())
+        match self {
+            Unfinished::Cancelled => Error::Cancelled,
+        }
     }
 }
 

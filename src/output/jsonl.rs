@@ -1,7 +1,7 @@
 //! JSON Lines output. An input's objects are copied as they are, and the results go at their end.
 
 use super::Origins;
-use super::table::{Notation, Rows, Table, fresh_name, utf8};
+use super::table::{Notation, Rows, Table, fresh_name, note, utf8};
 use crate::format::jsonl_entries;
 use crate::jobs::{Kind, Records, Value};
 use memchr::memmem::Finder;
@@ -32,7 +32,7 @@ pub fn encode(table: &Table, keys: &[String], records: &Records, origins: &Origi
         // A row may have a key that the first rows lacked, and it must not be overwritten either.
         let mut own_keys = Vec::new();
         if finders.iter().any(|finder| finder.find(object).is_some()) {
-            jsonl_entries(object, |key, _| own_keys.push(key.to_owned()))?;
+            jsonl_entries(object, |key, _| own_keys.push(key.to_owned())).map_err(io::Error::other)?;
         }
         match &mut rows {
             Rows::Objects(_) => {}
@@ -52,6 +52,11 @@ pub fn encode(table: &Table, keys: &[String], records: &Records, origins: &Origi
                     column += 1;
                     Ok(serde_json::to_writer(&mut out, &text)?)
                 })?;
+                let late = if keys.len() == 1 { note(row, origins) } else { Vec::new() };
+                if !late.is_empty() && origins.batch.boards.get(row as usize).is_ok() {
+                    start_entry(&mut out, "\"note\"");
+                    serde_json::to_writer(&mut out, utf8(&late, b"note", row, origins)?)?;
+                }
             }
         }
         for (column, (name, kind)) in table.results.iter().enumerate() {

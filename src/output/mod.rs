@@ -144,7 +144,8 @@ impl Encoder {
                 (Method::Csv(table, delimiter), Heading::Bytes(header))
             }
             Some(Format::Jsonl) => {
-                let table = table();
+                let mut table = table();
+                table.takes_late_notes = true;
                 let keys = jsonl::keys(&table);
                 (Method::Jsonl(table, keys), bare)
             }

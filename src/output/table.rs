@@ -3,7 +3,7 @@
 use super::Origins;
 #[cfg(feature = "parquet")]
 use super::values::Columns;
-use crate::format::{Layout, Splitter, jsonl_entries};
+use crate::format::{Layout, Lines, Splitter, jsonl_entries};
 use crate::jobs::{Kind, Records, Shape, Value};
 use crate::text::line;
 use std::collections::{HashMap, HashSet};
@@ -16,6 +16,8 @@ pub struct Table {
     numbers: HashMap<String, usize>,
     /// The result columns, the status last.
     pub results: Vec<(String, Kind)>,
+    /// Whether a line's other text is written even though there is no column for it.
+    pub takes_late_notes: bool,
 }
 
 /// A result column's name: `solution`, or if that is taken `ninefold_solution`, `ninefold_solution_2`...
@@ -59,7 +61,7 @@ impl Table {
             Layout::Jsonl(jsonl) => jsonl.keys.iter().cloned().zip(0..).collect(),
             _ => HashMap::new(),
         };
-        Table { passed, numbers, results }
+        Table { passed, numbers, results, takes_late_notes: false }
     }
 
     /// The passed columns' names as text, each different, for formats that need that.
@@ -139,15 +141,22 @@ impl<'a> Rows<'a> {
             Rows::Boards if width == 0 => Ok(()),
             Rows::Boards => {
                 let (written, board) = (origins.written(row), origins.batch.boards.get(row as usize).ok());
-                let found = line::find(written).filter(|_| board.is_some()).map_or(0..0, |found| found.span);
+                let span =
+                    || if written.len() == 81 { Some(0..81) } else { Some(line::puzzle(written)?.span) };
                 // A board keeps its zeros, but no blank that a spreadsheet could take for a formula.
-                let own = Some(&written[found.clone()]).filter(|own| {
+                let own = board.and_then(|_| span()).map(|span| &written[span]).filter(|own| {
                     own.len() == 81 && own.iter().all(|&byte| byte == b'.' || byte.is_ascii_digit())
                 });
                 let plain = board.map(|board| board.to_ascii());
                 visit(own.or(plain.as_ref().map(|text| &text[..])))?;
-                let parts = [&written[..found.start], &written[found.end..]].map(line::trim_separators);
-                if width == 1 { Ok(()) } else { visit(Some(parts.join(&b' ').trim_ascii())) }
+                match note(row, origins) {
+                    note if width > 1 => visit(Some(&note)),
+                    note if note.is_empty() || board.is_none() || table.takes_late_notes => Ok(()),
+                    _ => Err(origins.fault(
+                        row,
+                        "no line above has other text, so there is no column for it; add --notes",
+                    )),
+                }
             }
             Rows::Csv(splitter) => {
                 let fields = splitter.split(origins.written(row));
@@ -179,6 +188,15 @@ impl<'a> Rows<'a> {
     }
 }
 
+/// What a line has beside its board or, if it has none, all of it.
+pub fn note(row: u32, origins: &Origins) -> Vec<u8> {
+    match (origins.layout, origins.batch.boards.get(row as usize)) {
+        (Layout::Lines(_), Ok(_)) => Lines::note(origins.written(row)),
+        (Layout::Lines(_), Err(_)) => line::trim_separators(origins.written(row)).to_vec(),
+        _ => Vec::new(),
+    }
+}
+
 /// A row of JSON Lines as an object. What is not JSON is kept as the text of the puzzle.
 pub fn object<'a>(puzzle_key: &str, row: u32, origins: &Origins<'a>) -> Cow<'a, [u8]> {
     let written = line::trim_start(origins.written(row)).trim_ascii_end();
@@ -196,7 +214,7 @@ pub fn entries<'a>(
     let mut visited = Ok(());
     let read = jsonl_entries(object, |key, value| {
         if visited.is_ok() {
-            visited = visit(key, value.get());
+            visited = visit(key, value);
         }
     });
     read.map_err(|error| io::Error::other(error.to_string()))?;

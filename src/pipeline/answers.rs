@@ -2,6 +2,7 @@
 
 use super::input::Input;
 use super::source::Source;
+use super::summary::{AFTER_THE_END, Problem, Summary};
 use crate::error::{Error, ParseError};
 use crate::format::{Format, Needs};
 use crate::grid::Grid;
@@ -17,15 +18,24 @@ pub struct AnswerFeed {
     read: u64,
     empty_at_end: u64,
     wanted: u64,
+    /// The lines read, and whether one was the `Z` that ends the file.
+    lines: u64,
+    ended: bool,
+    remarks: Summary,
 }
 
 impl AnswerFeed {
     pub fn open(input: Input, needs: &Needs) -> Result<AnswerFeed, Error> {
         let source = input.size().and_then(|_| Source::open(input.origin, needs, None));
-        let source = Some(source.map_err(|error| Error::input(&input.name, error))?);
+        let source = source.map_err(|error| Error::input(&input.name, error))?;
+        let mut remarks = Summary::default();
+        remarks.note_columns(&source.layout, ["answers"; 2]);
         Ok(AnswerFeed {
             name: input.name,
-            source,
+            lines: source.skipped_lines,
+            source: Some(source),
+            ended: false,
+            remarks,
             waiting: VecDeque::new(),
             read: 0,
             empty_at_end: 0,
@@ -50,7 +60,21 @@ impl AnswerFeed {
         };
         let chunk = cut.decode()?;
         let parsed = chunk.parse(&source.layout);
-        for (row, place) in parsed.places.iter().enumerate() {
+        let line = |line: u32| self.lines + u64::from(line) + 1;
+        let leftover = if self.ended { chunk.first_text() } else { parsed.end.and_then(|end| end.leftover) };
+        if let Some(line) = leftover.map(line) {
+            self.remarks.described.push(Problem {
+                input: self.name.clone(),
+                line,
+                cause: AFTER_THE_END.into(),
+            });
+            self.remarks.problems += 1;
+        }
+        if let Some((at, fault)) = parsed.ambiguity().filter(|_| !self.ended) {
+            return Err(io::Error::other(format!("line {}: {fault}", line(at))));
+        }
+        let places = if self.ended { &[] } else { &parsed.places[..] };
+        for (row, place) in places.iter().enumerate() {
             let answer = parsed.boards.get(row).copied().map_err(Clone::clone);
             let empty = source.layout.text_format() == Some(Format::Line)
                 && answer == Err(ParseError::NoBoard)
@@ -58,19 +82,21 @@ impl AnswerFeed {
             self.empty_at_end = if empty { self.empty_at_end + 1 } else { 0 };
             self.waiting.push_back(answer);
         }
-        self.read += parsed.places.len() as u64;
-        self.source.take_if(|_| parsed.end.is_some());
+        self.read += places.len() as u64;
+        self.lines += u64::from(parsed.lines);
+        self.ended |= parsed.end.is_some();
+        self.source.take_if(|_| leftover.is_some());
         chunk.check().map(|()| true)
     }
 
     /// Confirms that there was one answer for each puzzle. Empty lines after the last are no answers.
-    pub fn finish(&mut self, puzzles: &str) -> Result<(), Error> {
+    pub fn finish(&mut self, puzzles: &str) -> Result<Summary, Error> {
         while self.read_chunk().map_err(|error| Error::input(&self.name, error))? {
             self.waiting.clear();
         }
         let fewest = self.read - self.empty_at_end;
         if (fewest..=self.read).contains(&self.wanted) {
-            return Ok(());
+            return Ok(self.remarks.clone());
         }
         let answers = if self.read < self.wanted { self.read } else { fewest };
         Err(Error::Request(format!(

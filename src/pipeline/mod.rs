@@ -141,7 +141,12 @@ impl Pipeline {
             watch(&summary);
         }
         let last_heading = reader.join().map_err(|_| died())??;
-        run.position.peek(|(_, feed)| feed.as_mut().map_or(Ok(()), |feed| feed.finish(&first_name)))?;
+        if let Some(remarks) =
+            run.position.peek(|(_, feed)| feed.as_mut().map(|feed| feed.finish(&first_name)))
+        {
+            summary.append(remarks?);
+            watch(&summary);
+        }
         writer.finish(last_heading).map_err(Error::Output)?;
         Ok(summary)
     }

@@ -1,8 +1,11 @@
 //! What a run tells its caller, beside the results.
 
+use crate::format::Layout;
 use crate::jobs::Status;
 use crate::kernel::Work;
 use std::fmt;
+
+pub const AFTER_THE_END: &str = "text after the Z that ends the file was not read";
 
 /// Something wrong with one record. It prints as `FILE:LINE: cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +39,8 @@ pub struct Summary {
     pub size: Option<u64>,
     /// How much of that size has been dealt with.
     pub done: u64,
+    /// The columns that were read from tables: `"puzzles"` or `"answers"`, and a name.
+    pub columns: Vec<(&'static str, String)>,
     statuses: [u64; Status::ALL.len()],
 }
 
@@ -51,6 +56,11 @@ impl Summary {
         }
     }
 
+    pub(super) fn note_columns(&mut self, layout: &Layout, uses: [&'static str; 2]) {
+        let names = layout.roles().into_iter().flat_map(|roles| roles.iter()).map(|role| role.name.clone());
+        self.columns.extend(uses.into_iter().zip(names));
+    }
+
     /// Adds the totals of the next chunk.
     pub(super) fn append(&mut self, later: Summary) {
         self.boards += later.boards;
@@ -58,7 +68,12 @@ impl Summary {
         self.described.extend(later.described);
         self.described.truncate(crate::jobs::DESCRIBED_PROBLEMS);
         self.work += later.work;
-        self.done = later.done;
+        self.done = self.done.max(later.done);
+        for column in later.columns {
+            if !self.columns.contains(&column) {
+                self.columns.push(column);
+            }
+        }
         self.statuses.iter_mut().zip(later.statuses).for_each(|(total, more)| *total += more);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::answers::AnswerFeed;
 use super::source::{Chunk, Cut};
-use super::summary::{Problem, Summary};
+use super::summary::{AFTER_THE_END, Problem, Summary};
 use crate::error::Error;
 use crate::format::{Layout, Parsed};
 use crate::jobs::{Batch, Job, Records, Sink};
@@ -70,6 +70,10 @@ impl Assignment {
         let mut parsed = chunk.parse(&input.layout);
         let (start, leftover, cancelled) = run.position.turn(self.number, 1, |(position, feed)| {
             let (start, leftover) = self.advance(position, chunk, &mut parsed);
+            if let Some((line, fault)) = parsed.ambiguity() {
+                let cause = format!("line {}: {fault}", start.lines + u64::from(line) + 1);
+                return Err(Error::input(&input.name, io::Error::other(cause)));
+            }
             if let Some(feed) = feed {
                 // Puzzles past the last answer are only counted, for the error at the end.
                 let answers = feed.take(parsed.boards.len())?;
@@ -104,14 +108,17 @@ impl Assignment {
             })
         };
         let mut sink = Sink::new(&mut deliver);
-        if !cancelled && !batch.boards.is_empty() {
+        if cancelled {
+            return Err(Error::Cancelled);
+        }
+        if !batch.boards.is_empty() {
             run.job.run(&run.solver, &batch, &mut sink)?;
         }
         let remarks = sink.remarks;
         check()?;
 
         let described = remarks.described.into_iter().map(|(row, cause)| (places[row].line, cause));
-        let late = leftover.map(|line| (line, "text after the Z that ends the file was not read".to_owned()));
+        let late = leftover.map(|line| (line, AFTER_THE_END.to_owned()));
         let problem = |(line, cause)| Problem {
             input: input.name.clone(),
             line: start.lines + u64::from(line) + 1,
@@ -120,6 +127,9 @@ impl Assignment {
         totals.described = described.chain(late).map(problem).collect();
         totals.problems = remarks.problems + u64::from(leftover.is_some());
         (totals.boards, totals.work, totals.done) = (places.len() as u64, remarks.work, self.done);
+        if self.skipped_lines.is_some() {
+            totals.note_columns(&input.layout, ["puzzles", "answers"]);
+        }
         Ok(Delivery { piece: held, totals: Some(totals) })
     }
 

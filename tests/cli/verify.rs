@@ -97,3 +97,16 @@ fn a_reference_is_never_graded_in_place_of_a_wordy_answer() {
         assert_eq!(folder.run(&format!("verify p a {options}")).out, verdicts, "{answers}");
     }
 }
+
+#[test]
+fn text_after_the_z_of_a_file_of_answers_fails_the_check() {
+    for gap in [1, 400_000] {
+        let folder =
+            Folder::with(&[("p", &PUZZLE), ("a", &format!("{SOLUTION}\nZ{}more\n", "\n".repeat(gap)))]);
+        let ran = folder.run("verify p a");
+        assert!(
+            ran.status == 1 && ran.err.starts_with(&format!("a:{}: text after the Z", gap + 2)),
+            "{ran:?}"
+        );
+    }
+}
