@@ -19,42 +19,54 @@
 //! | generate, minimize, canonicalise, grade or explain puzzles | [`dataset`], and [`Transformation`] to shuffle them |
 //! | run a command's work over files and streams | [`Pipeline`] with one of the [`jobs`] |
 //!
-//! The default feature `cli` builds the `ninefold` command; a library needs none of it.
+//! Structs of options can grow, so they are made with `default()` and then have their fields set.
+//!
+//! | feature | gives |
+//! |---|---|
+//! | `files` | [`Pipeline`] and every format |
+//! | `cli` | the `ninefold` command, and `files` |
+//!
+//! Both are on by default. Without them the crate is pure Rust, with a handful of dependencies.
 
-#[cfg(feature = "cli")]
-mod bench;
+// Without `files`, the jobs' plumbing has no caller here, and the links to `Pipeline` lead nowhere.
+#![cfg_attr(not(feature = "files"), allow(dead_code, rustdoc::broken_intra_doc_links))]
+
 mod board;
-mod cell;
-pub mod dataset;
-mod error;
-mod format;
-mod geometry;
-mod grid;
-#[cfg(feature = "cli")]
-mod interrupt;
-mod isomorph;
-pub mod jobs;
-mod kernel;
-mod output;
-mod pipeline;
-mod random;
-mod text;
-mod turnstile;
-
-pub use board::{Backtracking, Board};
-pub use cell::{Cell, Clash, Digit, Digits, Unit};
-pub use error::{Error, OutOfRange, ParseError, UnsupportedSimd};
-pub use format::{Format, ReadOptions};
-#[cfg(feature = "parquet")]
-pub use format::{boards_from_arrow, boards_to_arrow};
-pub use grid::Grid;
-pub use isomorph::Transformation;
-pub use kernel::{InstructionSet, Outcome, Solver, Unfinished, Work};
-pub use pipeline::{Input, Pipeline, Problem, Summary, thread_pool};
-
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+pub mod dataset;
+#[cfg(feature = "files")]
+mod formats;
+pub mod jobs;
+mod kernel;
+mod logic;
+mod model;
+mod notation;
+#[cfg(feature = "files")]
+mod pipeline;
+mod turnstile;
+
+pub use board::{Backtracking, Board};
+#[cfg(feature = "files")]
+pub use formats::{Format, ReadOptions};
+pub use kernel::{InstructionSet, Outcome, Solver, Unfinished, Work};
+pub use model::{Cell, Clash, Digit, Digits, Grid, Transformation, Unit};
+pub use model::{Error, OutOfRange, ParseError, Remedy, UnsupportedSimd};
+#[cfg(feature = "files")]
+pub use pipeline::{Input, Pipeline, Problem, Summary};
+
+/// What the bindings need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    #[cfg(feature = "files")]
+    pub use crate::formats::boards_from_arrow;
+    pub use crate::model::{
+        Answers, Batch, Boards, Column, Kind, Records, Schema, Value, Values, fresh_name,
+    };
+    #[cfg(feature = "files")]
+    pub use crate::pipeline::thread_pool;
+}
 
 /// The board's first solution, if it has any.
 pub fn solve(puzzle: &Grid) -> Option<Grid> {

@@ -2,11 +2,11 @@
 //! has the fewest (minimum remaining values).
 
 use super::Board;
-use crate::cell::{Cell, Digit, Digits, Unit};
-use crate::grid::Grid;
+use crate::model::{Cell, Digit, Digits, Grid, Unit};
 
 /// What a recursive search found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Backtracking {
     /// The first solution.
     pub solution: Option<Grid>,

@@ -7,9 +7,7 @@ mod print;
 
 pub use backtrack::Backtracking;
 
-use crate::cell::{Cell, Clash, Digit, Digits, Unit};
-use crate::error::ParseError;
-use crate::grid::Grid;
+use crate::model::{Cell, Clash, Digit, Digits, Grid, ParseError, Unit};
 use std::str::FromStr;
 
 /// An editable board that keeps track of its conflicts: the digits placed in each row, column and square.

@@ -1,8 +1,8 @@
 //! A board and its conflicts as text.
 
 use super::Board;
-use crate::cell::{Digits, Unit};
-use crate::text::draw::{self, Ink};
+use crate::model::{Digits, Unit};
+use crate::notation::draw::{self, Ink};
 use std::fmt;
 
 impl fmt::Display for Board {

@@ -1,20 +1,12 @@
 //! The options that commands share.
 
-use super::Verdict;
-use super::session::Session;
-use crate::jobs::Job;
+use super::verdict::note;
 use crate::{Format, Input, InstructionSet, Solver};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{Args, ValueEnum, builder::PossibleValue};
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, IsTerminal};
 use std::time::Duration;
 use std::{num::NonZeroUsize, path::Path, path::PathBuf};
-
-/// There was no file, and standard input is a terminal.
-#[derive(Debug, thiserror::Error)]
-#[error("no input: name a FILE, or - to read the terminal")]
-pub struct NoInput;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Simd {
@@ -70,13 +62,13 @@ pub struct Reading {
     pub files: Vec<PathBuf>,
     /// The input's format [default: recognised from its content]
     #[arg(long, value_name = "FORMAT")]
-    from: Option<Format>,
+    pub from: Option<Format>,
     /// The column that holds the puzzles, by name or by number from 1 [default: found by its content]
     #[arg(long, value_name = "NAME|N")]
-    column: Option<String>,
+    pub column: Option<String>,
     /// Give a table made of lines a note column, even if the first lines have only boards
     #[arg(long)]
-    notes: bool,
+    pub notes: bool,
 }
 
 impl Reading {
@@ -114,7 +106,7 @@ impl Seed {
     pub fn or_fresh(&self, writing: &Writing) -> u64 {
         let seed = self.seed.unwrap_or_else(fresh_seed);
         if self.seed.is_none() && !writing.quiet {
-            super::note(format_args!("seed: {seed}"));
+            note(format_args!("seed: {seed}"));
         }
         seed
     }
@@ -131,34 +123,6 @@ pub struct Common {
     pub machine: Machine,
 }
 
-impl Common {
-    /// Runs a job. Any problem is a failure.
-    pub fn run(&self, job: impl Job) -> Result<Verdict> {
-        self.open()?.run(job)
-    }
-
-    /// Checks the options and opens the output.
-    pub fn open(&self) -> Result<Session> {
-        self.open_beside(&[])
-    }
-
-    /// The same, for a command that reads some `other` files too.
-    pub fn open_beside(&self, other: &[PathBuf]) -> Result<Session> {
-        if self.reading.files.is_empty() && io::stdin().is_terminal() {
-            return Err(NoInput.into());
-        }
-        let files = self.reading.sources();
-        let all = [&files, other].concat();
-        ensure!(all.iter().filter(|file| *file == "-").count() < 2, "only one file can be standard input");
-        let mut session = Session::open(&self.writing, &self.machine, &all)?;
-        session.inputs = files.iter().map(|file| input(file)).collect();
-        session.pipeline.read.notes = self.reading.notes;
-        session.pipeline.read.from = self.reading.from;
-        session.pipeline.read.column = self.reading.column.clone();
-        Ok(session)
-    }
-}
-
 pub fn input(file: &Path) -> Input {
     if file == "-" { Input::stdin() } else { Input::path(file) }
 }
@@ -168,8 +132,6 @@ pub fn limit(text: &str) -> Result<u64, &'static str> {
     let limit = if text == "none" { Ok(u64::MAX) } else { text.parse() };
     limit.ok().filter(|&limit| limit > 0).ok_or("expected a whole number from 1 up, or none")
 }
-
-pub const DEFAULT_LIMIT: u64 = 1_000_000;
 
 /// Reads a share of the whole, written as `0.05` or `5%`.
 pub fn share(text: &str) -> Result<f64, &'static str> {

@@ -1,8 +1,9 @@
 //! Standard error during a run: the progress bar, the first problems, and the summary.
 
-use super::note;
+use super::advice;
 use super::options::Writing;
-use crate::jobs::Status;
+use super::verdict::note;
+use crate::model::Status;
 use crate::{InstructionSet, Summary};
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use std::io::{self, IsTerminal};
@@ -86,6 +87,7 @@ impl Reporter {
 
     pub fn update(&mut self, so_far: &Summary) {
         for problem in so_far.described.iter().skip(self.problems_shown).filter(|_| !self.quiet) {
+            let problem = format!("{problem}{}", advice::after(problem.remedy));
             match &self.bar {
                 Some(Bar { bar, .. }) => bar.suspend(|| note(problem)),
                 None => note(problem),
@@ -104,7 +106,7 @@ impl Reporter {
     /// Ends with a summary if there were problems, or with the full one for `--stats`.
     pub fn finish(mut self, summary: &Summary) {
         self.bar = None;
-        let counts = Status::ALL.into_iter().filter(|&status| summary.count(status) > 0);
+        let counts = Status::ALL.iter().copied().filter(|&status| summary.count(status) > 0);
         let outcomes: Vec<_> = counts.map(|status| format!("{} {status}", summary.count(status))).collect();
         let outcomes = if outcomes.is_empty() { "none".to_owned() } else { outcomes.join(", ") };
         let unlisted = summary.problems - summary.described.len() as u64;

@@ -1,14 +1,47 @@
 //! One run of the pipeline, from the open output to the closing summary.
 
 use super::destination::Destination;
-use super::options::{Machine, Writing};
+use super::options::{Common, Machine, Writing, input};
 use super::report::Reporter;
-use super::{Verdict, unless_closed_pipe};
+use super::verdict::{Verdict, unless_closed_pipe};
 use crate::jobs::Job;
 use crate::{Format, Input, Pipeline, Summary};
-use anyhow::Result;
-use std::io::{self, Write};
+use anyhow::{Result, ensure};
+use std::io::{self, IsTerminal, Write};
 use std::{mem, path::PathBuf};
+
+/// There was no file, and standard input is a terminal.
+#[derive(Debug, thiserror::Error)]
+#[error("no input: name a FILE, or - to read the terminal")]
+pub struct NoInput;
+
+impl Common {
+    /// Runs a job. Any problem is a failure.
+    pub fn run(&self, job: impl Job) -> Result<Verdict> {
+        self.open()?.run(job)
+    }
+
+    /// Checks the options and opens the output.
+    pub fn open(&self) -> Result<Session> {
+        self.open_beside(&[])
+    }
+
+    /// The same, for a command that reads some `other` files too.
+    pub fn open_beside(&self, other: &[PathBuf]) -> Result<Session> {
+        if self.reading.files.is_empty() && io::stdin().is_terminal() {
+            return Err(NoInput.into());
+        }
+        let files = self.reading.sources();
+        let all = [&files, other].concat();
+        ensure!(all.iter().filter(|file| *file == "-").count() < 2, "only one file can be standard input");
+        let mut session = Session::open(&self.writing, &self.machine, &all)?;
+        session.inputs = files.iter().map(|file| input(file)).collect();
+        session.pipeline.read.notes = self.reading.notes;
+        session.pipeline.read.from = self.reading.from;
+        session.pipeline.read.column = self.reading.column.clone();
+        Ok(session)
+    }
+}
 
 pub struct Session {
     pub pipeline: Pipeline,

@@ -1,7 +1,6 @@
 //! An exact set of isomorphism classes, in about 46 bytes each.
 
-use crate::error::Error;
-use crate::grid::Grid;
+use crate::model::{Error, Grid};
 use hashbrown::{HashTable, hash_table::Entry};
 use std::hash::{BuildHasher, RandomState};
 
@@ -21,15 +20,6 @@ pub enum Seen {
 }
 
 /// The classes seen so far, numbered in order. It holds up to 4,294,967,295 of them.
-///
-/// ```
-/// use ninefold::dataset::{Classes, Seen, canon};
-///
-/// let mut classes = Classes::default();
-/// let board = canon(&ninefold::Grid::EMPTY);
-/// assert_eq!([classes.insert(&board)?, classes.insert(&board)?], [Seen::Never, Seen::As(0)]);
-/// # Ok::<(), ninefold::Error>(())
-/// ```
 #[derive(Debug, Default)]
 pub struct Classes {
     blocks: Vec<Vec<Key>>,
@@ -50,7 +40,7 @@ impl Classes {
             Entry::Occupied(entry) => return Ok(Seen::As(*entry.get() as usize)),
             Entry::Vacant(entry) => entry.insert(
                 next.try_into()
-                    .map_err(|_| Error::Request("too many distinct puzzles for one set".into()))?,
+                    .map_err(|_| Error::TooMany { what: "distinct puzzles", most: u32::MAX.into() })?,
             ),
         };
         if next % BLOCK == 0 {
@@ -63,11 +53,6 @@ impl Classes {
     /// How many classes it holds.
     pub fn len(&self) -> usize {
         self.numbers.len()
-    }
-
-    /// Whether it holds none.
-    pub fn is_empty(&self) -> bool {
-        self.numbers.is_empty()
     }
 }
 

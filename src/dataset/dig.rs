@@ -3,11 +3,10 @@
 //! A clue is redundant if the puzzle has no solution with another digit in its cell. That question, a
 //! probe, takes only a first solution, and many puzzles' probes share the kernel's lanes.
 
-use crate::cell::{Cell, Digit, bits};
-use crate::geometry::{PEER_SETS, UNIT_SETS, units_of};
-use crate::grid::Grid;
 use crate::kernel::{Outcome, Prober, Solver, Work};
-use crate::random::{Purpose, Random};
+use crate::model::geometry::{PEER_SETS, UNIT_SETS, units_of};
+use crate::model::random::{Purpose, Random};
+use crate::model::{Cell, Digit, Grid, bits};
 
 /// For each cell, the set of cells that come and go with it.
 pub type Orbits = [u128; 81];

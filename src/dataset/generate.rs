@@ -2,12 +2,10 @@
 
 use super::Recipe;
 use super::dig::{Digger, Orbits};
-use crate::error::Error;
-use crate::geometry::UNITS;
-use crate::grid::Grid;
-use crate::isomorph::Transformation;
 use crate::kernel::{Solver, Unfinished, Work};
-use crate::random::{Purpose, Random};
+use crate::model::geometry::UNITS;
+use crate::model::random::{Purpose, Random};
+use crate::model::{Error, Grid, Transformation};
 use rayon::prelude::*;
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -20,6 +18,7 @@ const TRIES_FOR_A_COUNT: u64 = 32;
 
 /// A new puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Generated {
     /// Its clues.
     pub puzzle: Grid,
@@ -56,10 +55,7 @@ impl Recipe {
         let mut tries_each = 1;
         while let Some(next) = open.front() {
             if next.number >= self.max_tries {
-                return Err(Error::Request(format!(
-                    "no such puzzle turned up in {} tries; ask for less, or allow more tries",
-                    self.max_tries
-                )));
+                return Err(Error::NotFound(self.max_tries));
             }
             let room = WAVE * rayon::current_num_threads();
             let served = open.len().min(room.div_ceil(tries_each));

@@ -4,13 +4,12 @@ mod canon;
 mod classes;
 mod dig;
 mod generate;
-mod reason;
 mod recipe;
 
+pub use crate::logic::{Action, Grade, Step, Technique, explain, rate};
 pub use canon::canon;
-pub use classes::{Classes, Seen};
+pub(crate) use classes::{Classes, Seen};
 pub(crate) use dig::dig_out;
 pub use dig::minimize;
 pub use generate::Generated;
-pub use reason::{Action, Grade, Step, Technique, explain, rate};
 pub use recipe::{Recipe, Symmetry};

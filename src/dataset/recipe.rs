@@ -1,15 +1,14 @@
 //! What puzzles to make, and whether they can be made.
 
 use super::dig::Orbits;
-use super::reason::{Grade, rate};
-use crate::error::Error;
-use crate::grid::Grid;
-use crate::random;
+use crate::logic::{Grade, rate};
+use crate::model::{Error, Grid, random};
 use std::ops::RangeInclusive;
 
 /// How the pattern of clues maps onto itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Symmetry {
     /// In no particular way
     #[default]
@@ -52,13 +51,15 @@ impl Symmetry {
 /// ```
 /// use ninefold::dataset::{Recipe, Symmetry};
 ///
-/// let recipe = Recipe { seed: 1, symmetry: Symmetry::Rotate180, ..Recipe::default() };
+/// let mut recipe = Recipe::default();
+/// recipe.symmetry = Symmetry::Rotate180;
 /// for made in recipe.generate(&ninefold::Solver::new(), 0..10)? {
 ///     assert_eq!(ninefold::solve(&made.puzzle), Some(made.solution));
 /// }
 /// # Ok::<(), ninefold::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Recipe {
     /// With a position and the rest of the recipe, it decides a puzzle. Recipes that differ in anything
     /// but `max_tries` give unrelated puzzles.
@@ -99,7 +100,7 @@ impl Recipe {
         } else {
             return Ok(());
         };
-        Err(Error::Request(cause))
+        Err(Error::Impossible(cause))
     }
 
     /// The numbers of clues that random digging comes upon. At the ends a puzzle takes tens or hundreds

@@ -1,19 +1,26 @@
 //! `count`.
 
-use super::{Batch, Job, Kind, Records, Shape, Sink, Status, Values};
-use crate::error::Error;
+use super::{Job, Sink};
 use crate::kernel::Solver;
+use crate::model::{Batch, Error, Kind, Records, Schema, Status, Values};
 
 /// Counts each board's solutions.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Count {
     /// Where to stop counting.
     pub limit: u64,
 }
 
+impl Default for Count {
+    fn default() -> Count {
+        Count { limit: super::DEFAULT_LIMIT }
+    }
+}
+
 impl Job for Count {
-    fn shape(&self) -> Shape {
-        Shape::of(&[("count", Kind::Number)])
+    fn schema(&self) -> Schema {
+        Schema::of(&[("count", Kind::Number)])
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {

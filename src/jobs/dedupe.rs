@@ -1,9 +1,9 @@
 //! `dedupe`.
 
-use super::{Batch, Canon, Job, Records, Shape, Sink, Status};
+use super::{Canon, Job, Sink};
 use crate::dataset::{Classes, Seen};
-use crate::error::Error;
 use crate::kernel::Solver;
+use crate::model::{Batch, Error, Records, Schema, Status};
 use crate::turnstile::Turnstile;
 use std::{mem, sync::Arc};
 
@@ -22,6 +22,7 @@ struct State {
 
 /// How many records were dropped, and why.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Dropped {
     /// Isomorphs of an earlier record of the same run.
     pub duplicates: u64,
@@ -47,8 +48,8 @@ impl Dedupe {
 }
 
 impl Job for Dedupe {
-    fn shape(&self) -> Shape {
-        Shape::default()
+    fn schema(&self) -> Schema {
+        Schema::default()
     }
 
     fn run(&self, _: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {

@@ -1,14 +1,14 @@
 //! The jobs that give boards: `generate`, `minimize` and `canon`.
 
-use super::{Batch, Job, Kind, Records, Shape, Sink, Status, Values};
+use super::{Job, Sink};
 use crate::dataset::{Recipe, canon, dig_out};
-use crate::error::Error;
-use crate::grid::Grid;
 use crate::kernel::Solver;
+use crate::model::{Batch, Error, Grid, Kind, Records, Schema, Status, Values};
 use rayon::prelude::*;
 
-/// Makes a puzzle for each record of [`Input::positions`](crate::Input::positions).
+/// Makes a puzzle for each record of an input of positions.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Generate {
     /// What puzzles to make.
     pub recipe: Recipe,
@@ -17,9 +17,9 @@ pub struct Generate {
 }
 
 impl Job for Generate {
-    fn shape(&self) -> Shape {
+    fn schema(&self) -> Schema {
         let columns = [("puzzle", Kind::Board), ("solution", Kind::Board)];
-        Shape { status: None, ..Shape::of(&columns[..1 + usize::from(self.with_solution)]) }
+        Schema { status: None, ..Schema::of(&columns[..1 + usize::from(self.with_solution)]) }
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
@@ -35,14 +35,15 @@ impl Job for Generate {
 
 /// Removes each puzzle's redundant clues.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Minimize {
     /// Decides the order in which clues are tried.
     pub seed: u64,
 }
 
 impl Job for Minimize {
-    fn shape(&self) -> Shape {
-        Shape::of(&[("minimal", Kind::Board)])
+    fn schema(&self) -> Schema {
+        Schema::of(&[("minimal", Kind::Board)])
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
@@ -66,6 +67,7 @@ impl Job for Minimize {
 
 /// Gives each board's canonical form.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Canon;
 
 impl Canon {
@@ -80,8 +82,8 @@ impl Canon {
 }
 
 impl Job for Canon {
-    fn shape(&self) -> Shape {
-        Shape::of(&[("canonical", Kind::Board)])
+    fn schema(&self) -> Schema {
+        Schema::of(&[("canonical", Kind::Board)])
     }
 
     fn run(&self, _: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {

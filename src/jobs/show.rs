@@ -1,17 +1,16 @@
 //! `show`.
 
-use super::{Batch, Job, Kind, Shape, Sink, Status};
+use super::{Job, Sink};
 use crate::board::Board;
-use crate::cell::Cell;
-use crate::error::Error;
-use crate::grid::Grid;
 use crate::kernel::{Solver, Work};
-use crate::text::draw::{self, Ink};
+use crate::model::{Batch, Cell, Error, Grid, Kind, Schema, Status};
+use crate::notation::draw::{self, Ink};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Describes each board: its grid, its conflicts, and whether it is solved.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Show {
     /// Whether to add the recursive solver's solution and calls.
     pub solve: bool,
@@ -56,8 +55,8 @@ impl Show {
 }
 
 impl Job for Show {
-    fn shape(&self) -> Shape {
-        Shape::of(&[("description", Kind::Paragraph)])
+    fn schema(&self) -> Schema {
+        Schema::of(&[("description", Kind::Paragraph)])
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {

@@ -1,72 +1,64 @@
 //! `shuffle`.
 
-use super::{Answers, Batch, Job, Kind, Records, Shape, Sink, Status, Values};
-use crate::error::{Error, ParseError};
-use crate::grid::Grid;
-use crate::isomorph::Transformation;
+use super::{Job, Sink};
 use crate::kernel::{Outcome, Solver};
-use crate::random::{Purpose, Random};
+use crate::model::random::{Purpose, Random};
+use crate::model::{
+    Answers, Batch, Error, Grid, Kind, ParseError, Records, Schema, Status, Transformation, Values,
+};
 
 /// Gives random isomorphs of each board.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Shuffle {
     /// With a board's position in the input, it decides the isomorphs.
     pub seed: u64,
-    /// How many of each.
+    /// How many of each; by default one.
     pub copies: u32,
-    /// Whether a solution that comes with the board is transformed alike.
-    pub with_solution: bool,
+    /// Which solutions are transformed alike.
+    pub solutions: Solutions,
+}
+
+/// The solutions that a [`Shuffle`] gives.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Solutions {
+    /// None.
+    #[default]
+    None,
+    /// Those that come with the boards.
+    Given,
+    /// All. A board that comes without one is solved, and fails unless it has exactly one.
+    All,
+}
+
+impl Default for Shuffle {
+    fn default() -> Shuffle {
+        Shuffle { seed: 0, copies: 1, solutions: Solutions::None }
+    }
 }
 
 impl Job for Shuffle {
-    fn shape(&self) -> Shape {
+    fn schema(&self) -> Schema {
         let columns = [("shuffled_puzzle", Kind::Board), ("shuffled_solution", Kind::Board)];
-        let answers = if self.with_solution { Answers::Optional } else { Answers::Unused };
-        Shape {
-            answers,
-            one_each: self.copies == 1,
-            ..Shape::of(&columns[..1 + usize::from(self.with_solution)])
-        }
-    }
-
-    fn run(&self, _: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let solutions: Vec<_> = (0..batch.boards.len()).map(|row| read_solution(batch, row, sink)).collect();
-        self.send_copies(batch, &solutions, batch.answers.is_some(), sink)
-    }
-}
-
-/// Gives the isomorphs that [`Shuffle`] gives, each with its solution. A board that comes without one
-/// is solved, and fails unless it has exactly one.
-#[derive(Clone, Copy, Debug)]
-pub struct ShuffleSolved {
-    /// With a board's position in the input, it decides the isomorphs.
-    pub seed: u64,
-    /// How many of each.
-    pub copies: u32,
-}
-
-impl ShuffleSolved {
-    fn shuffle(&self) -> Shuffle {
-        Shuffle { seed: self.seed, copies: self.copies, with_solution: true }
-    }
-}
-
-impl Job for ShuffleSolved {
-    fn shape(&self) -> Shape {
-        Shape { answers: Answers::Welcome, ..self.shuffle().shape() }
+        let (answers, columns) = match self.solutions {
+            Solutions::None => (Answers::Unused, &columns[..1]),
+            Solutions::Given => (Answers::Optional, &columns[..]),
+            Solutions::All => (Answers::Welcome, &columns[..]),
+        };
+        Schema { answers, one_each: self.copies == 1, ..Schema::of(columns) }
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let rows = 0..batch.boards.len();
-        let bare: Vec<usize> = rows.clone().filter(|&row| given(batch, row).is_none()).collect();
+        let (rows, solves) = (0..batch.boards.len(), self.solutions == Solutions::All);
+        let bare: Vec<usize> = rows.clone().filter(|&row| solves && given(batch, row).is_none()).collect();
         let puzzles: Vec<Grid> = bare.iter().map(|&row| batch.boards.grids()[row]).collect();
-        // On this thread, because a job that may wait for the writer must not wait for other workers.
-        let mut searched = bare.into_iter().zip(sink.admit(solver.search(&puzzles, 2))?).peekable();
+        let mut searched = bare.into_iter().zip(sink.admit(solver.search_parallel(&puzzles, 2))?).peekable();
         let solutions = rows.map(|row| match searched.next_if(|(bare, _)| *bare == row) {
             Some((_, outcome)) => found_solution(batch, row, &outcome, sink),
             None => read_solution(batch, row, sink),
         });
-        self.shuffle().send_copies(batch, &solutions.collect::<Vec<_>>(), true, sink)
+        self.send_copies(batch, &solutions.collect::<Vec<_>>(), solves || batch.answers.is_some(), sink)
     }
 }
 

@@ -1,21 +1,21 @@
 //! `solve` and `solve --all`.
 
-use super::{Batch, Job, Kind, Records, Shape, Sink, Status, Values};
-use crate::error::Error;
-use crate::grid::Grid;
+use super::{Job, Sink};
 use crate::kernel::Solver;
+use crate::model::{Batch, Error, Grid, Kind, Records, Remedy, Schema, Status, Values};
 use std::{mem, ops::ControlFlow};
 
 /// Gives each board's first solution.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Solve {
     /// Whether a board with several solutions is a failure.
     pub unique: bool,
 }
 
 impl Job for Solve {
-    fn shape(&self) -> Shape {
-        Shape::of(&[("solution", Kind::Solution)])
+    fn schema(&self) -> Schema {
+        Schema::of(&[("solution", Kind::Solution)])
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
@@ -33,6 +33,7 @@ impl Job for Solve {
 
 /// Gives every solution of each board, beside the board's number.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct SolveAll {
     /// The most solutions to give for a board. Reaching it is a problem.
     pub limit: u64,
@@ -66,16 +67,21 @@ impl Outbox {
     }
 }
 
+impl Default for SolveAll {
+    fn default() -> SolveAll {
+        SolveAll { limit: super::DEFAULT_LIMIT }
+    }
+}
+
 impl Job for SolveAll {
-    fn shape(&self) -> Shape {
-        Shape { one_each: false, ..Shape::of(&[("board", Kind::Position), ("solution", Kind::Solution)]) }
+    fn schema(&self) -> Schema {
+        Schema { one_each: false, ..Schema::of(&[("board", Kind::Position), ("solution", Kind::Solution)]) }
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        // A quick search settles most boards; only those with several solutions need listing. It stays
-        // on this thread, because a job that may wait for the writer must not wait for other workers.
+        // A quick search settles most boards; only those with several solutions need listing.
         let grids = batch.boards.grids();
-        let outcomes = sink.admit(solver.search(grids, self.limit.min(2)))?;
+        let outcomes = sink.admit(solver.search_parallel(grids, self.limit.min(2)))?;
         let mut outbox = Outbox::default();
         let mut row = 0;
         for run in outcomes.chunk_by(|a, b| a.count > 1 && b.count > 1) {
@@ -116,7 +122,9 @@ impl SolveAll {
 
     fn check_limit(&self, row: usize, count: u64, sink: &mut Sink) {
         if count == self.limit {
-            sink.problem(row, || format!("stopped at the limit of {count} solutions; --limit raises it"));
+            sink.problem_with(Some(Remedy::Limit), row, || {
+                format!("stopped at the limit of {count} solutions")
+            });
         }
     }
 }

@@ -1,10 +1,8 @@
 //! `verify`.
 
-use super::{Answers, Batch, Job, Records, Shape, Sink, Status};
-use crate::cell::Cell;
-use crate::error::Error;
-use crate::grid::Grid;
+use super::{Job, Sink};
 use crate::kernel::Solver;
+use crate::model::{Answers, Batch, Cell, Error, Grid, Records, Schema, Status};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Grades each answer against the rules and its puzzle's clues. Any valid completion is correct.
@@ -17,6 +15,7 @@ pub struct Verify {
 
 /// How the blank cells of the uniquely solvable puzzles were filled in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct CellScore {
     /// The puzzles that have exactly one solution.
     pub puzzles: u64,
@@ -58,13 +57,15 @@ fn why_wrong(puzzle: &Grid, answer: &Grid) -> String {
 }
 
 impl Job for Verify {
-    fn shape(&self) -> Shape {
-        Shape { status: Some("verdict"), answers: Answers::Required, ..Shape::of(&[]) }
+    fn schema(&self) -> Schema {
+        Schema { status: Some("verdict"), answers: Answers::Required, ..Schema::of(&[]) }
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let answers =
-            batch.answers.as_ref().ok_or_else(|| Error::Request("there are no answers to verify".into()))?;
+        let answers = batch
+            .answers
+            .as_ref()
+            .ok_or_else(|| Error::Impossible("there are no answers to verify".into()))?;
         let (mut verdicts, mut score) = (Vec::with_capacity(answers.len()), CellScore::default());
         let outcomes = sink.admit(solver.search_parallel(batch.boards.grids(), 2))?;
         for (row, outcome) in outcomes.iter().enumerate() {

@@ -8,7 +8,7 @@ use super::frame::Cut;
 use super::placement::{self, Placements, Triads};
 use super::propagate::Verdict;
 use super::vector::{ALL, LaneSet, Vector, each, lanes_with, three, union};
-use crate::geometry::TRIADS;
+use crate::model::geometry::TRIADS;
 use fearless_simd::prelude::*;
 
 /// For each chute and placement, the cells of the chute that lie off the placement.

@@ -3,12 +3,13 @@
 use super::lanes::Pending;
 use super::search::Shares;
 use super::vector::Vector;
-use crate::error::UnsupportedSimd;
+use crate::model::UnsupportedSimd;
 use fearless_simd::{Level, Simd, dispatch, u16x8};
 use std::{cell::RefCell, fmt};
 
 /// A family of vector instructions that the kernel can run on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum InstructionSet {
     /// 32 lanes: Intel from Ice Lake, AMD from Zen 4.
     Avx512,

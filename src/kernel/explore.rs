@@ -6,7 +6,7 @@ use super::lanes::{Lanes, Pending};
 use super::search::Shares;
 use super::vector::{MAX_LANES, Vector, each};
 use super::{Outcome, Solver, Task, Unfinished};
-use crate::grid::Grid;
+use crate::model::Grid;
 use fearless_simd::{Level, Simd, dispatch};
 use std::collections::VecDeque;
 use std::ops::ControlFlow;

@@ -4,8 +4,7 @@ use super::Outcome;
 use super::frame::Frame;
 use super::search::Feed;
 use super::vector::ALL;
-use crate::cell::{Cell, Digit};
-use crate::grid::Grid;
+use crate::model::{Cell, Digit, Grid};
 use fearless_simd::Simd;
 use std::collections::VecDeque;
 

@@ -1,7 +1,7 @@
 //! One board's candidates outside the lanes, and how they get in and out.
 
 use super::vector::{ALL, Vector};
-use crate::grid::Grid;
+use crate::model::Grid;
 use fearless_simd::{prelude::*, u8x16, u16x8};
 
 /// Each cell's candidate mask, for one board.

@@ -5,7 +5,7 @@ use super::branch::Choices;
 use super::frame::{Frame, flip};
 use super::propagate::{SWEEPS, Verdict, round};
 use super::vector::{LaneSet, MAX_LANES, Vector, each};
-use crate::grid::Grid;
+use crate::model::Grid;
 use fearless_simd::Simd;
 use std::ops::Range;
 

@@ -16,8 +16,7 @@ pub use dispatch::InstructionSet;
 pub(crate) use feeds::Prober;
 pub use outcome::{Outcome, Unfinished, Work};
 
-use crate::error::UnsupportedSimd;
-use crate::grid::Grid;
+use crate::model::{Grid, UnsupportedSimd};
 use dispatch::Task;
 use fearless_simd::Level;
 use feeds::{List, Probes};

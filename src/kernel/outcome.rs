@@ -1,13 +1,13 @@
 //! What a search tells its caller.
 
-use crate::error::Error;
-use crate::grid::Grid;
+use crate::model::{Error, Grid};
 use std::{iter::Sum, ops::AddAssign};
 
 /// How hard the kernel worked on a board, up to its second solution (its first, at a limit of 1).
 ///
 /// Both figures depend on the board alone: not on threads, instruction set or other boards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub struct Work {
     /// The times that the search split in two.
     pub guesses: u64,

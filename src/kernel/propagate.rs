@@ -2,7 +2,7 @@
 
 use super::placement::{self, Placements, falling, rising};
 use super::vector::{ALL, LaneSet, Vector, lanes_with, others, three, union};
-use crate::geometry::{TRIADS, UNITS};
+use crate::model::geometry::{TRIADS, UNITS};
 use fearless_simd::prelude::*;
 use std::hint;
 

@@ -8,7 +8,7 @@ use super::frame::Frame;
 use super::lanes::{Lanes, Pending};
 use super::vector::{LaneSet, MAX_LANES, Vector, each};
 use super::{Outcome, Task, Work};
-use crate::grid::Grid;
+use crate::model::Grid;
 use fearless_simd::Simd;
 use std::mem;
 

@@ -1,6 +1,6 @@
 //! The vector types that the kernel is generic over, and the helpers that all its parts use.
 
-use crate::cell::bits;
+use crate::model::bits;
 use fearless_simd::prelude::*;
 
 /// All nine digits. Digit `d` is bit `d - 1` of a candidate mask.

@@ -3,10 +3,8 @@
 use super::input::Input;
 use super::source::Source;
 use super::summary::{AFTER_THE_END, Problem, Summary};
-use crate::error::{Error, ParseError};
-use crate::format::{Format, Needs};
-use crate::grid::Grid;
-use crate::jobs::Boards;
+use crate::formats::{Format, Needs};
+use crate::model::{Boards, Error, Grid, ParseError};
 use std::{collections::VecDeque, io};
 
 pub struct AnswerFeed {
@@ -67,6 +65,7 @@ impl AnswerFeed {
                 input: self.name.clone(),
                 line,
                 cause: AFTER_THE_END.into(),
+                remedy: None,
             });
             self.remarks.problems += 1;
         }
@@ -99,9 +98,6 @@ impl AnswerFeed {
             return Ok(self.remarks.clone());
         }
         let answers = if self.read < self.wanted { self.read } else { fewest };
-        Err(Error::Request(format!(
-            "{puzzles} has {} puzzles, but {} has {answers} answers",
-            self.wanted, self.name
-        )))
+        Err(Error::Unequal { puzzles: (puzzles.into(), self.wanted), answers: (self.name.clone(), answers) })
     }
 }

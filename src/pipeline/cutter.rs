@@ -2,7 +2,9 @@
 
 use super::bytes::{Bytes, CHUNK};
 use super::source::Chunk;
-use crate::format::{self, Layout, MAX_RECORD, Needs, choice, whole_lines};
+use crate::formats::{self, Layout, Needs, choice, whole_lines};
+use crate::notation::line;
+use crate::notation::value::MAX_RECORD;
 use std::io;
 
 /// How much of an input is looked at to tell its layout.
@@ -44,9 +46,9 @@ impl Cutter {
                     // The second half stays, in case a header or a grid has begun in it.
                     _ => (None, whole_lines(&head[..head.len() / 2]).unwrap_or(head.len())),
                 };
-                for line in format::lines(&head[..passed]).map(|line| &head[line]) {
+                for line in formats::lines(&head[..passed]).map(|line| &head[line]) {
                     skipped_lines += 1;
-                    if titles.len() < 4096 && choice::is_content(line) {
+                    if titles.len() < 4096 && line::is_content(line) {
                         titles.extend(line.iter().chain(b"\n"));
                     }
                 }
@@ -87,7 +89,7 @@ impl Cutter {
         loop {
             let window = self.bytes.window();
             if self.at_end || whole_lines(window).is_some() {
-                self.bytes.skip(format::line_at(window, 0).1);
+                self.bytes.skip(formats::line_at(window, 0).1);
                 return Ok(());
             }
             // The last byte stays, in case it is the CR of a CRLF.

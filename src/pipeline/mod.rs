@@ -11,6 +11,7 @@
 
 mod answers;
 mod bytes;
+mod crew;
 mod cutter;
 mod input;
 mod mapped;
@@ -20,20 +21,19 @@ mod source;
 mod summary;
 mod worker;
 
+pub use crew::thread_pool;
 pub use input::Input;
 #[cfg(feature = "cli")]
 pub use input::widen_pipe;
-pub(crate) use source::Chunk;
 pub use summary::{Problem, Summary};
 
-use crate::error::Error;
-use crate::format::{Format, Needs, ReadOptions};
-use crate::jobs::{Answers, Job};
+use crate::formats::{Format, Needs, ReadOptions, Style, Writer};
+use crate::jobs::Job;
 use crate::kernel::Solver;
-use crate::output::{Style, Writer};
+use crate::model::{Answers, Error};
 use crate::turnstile::Turnstile;
 use answers::AnswerFeed;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use crew::Crew;
 use reader::{Reader, Slot};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{hint, io::Write, num::NonZeroUsize, sync::Arc, sync::mpsc::sync_channel, thread};
@@ -46,12 +46,14 @@ use worker::{Delivery, Run};
 ///
 /// let text = format!("# two boards\n{0}\n11{1}\n", ".".repeat(81), ".".repeat(79));
 /// let input = Input::stream("example", std::io::Cursor::new(text));
-/// let mut output = Vec::new();
-/// let summary = Pipeline::default().run(Count { limit: 5 }, vec![input], &mut output, |_| {})?;
+/// let (mut count, mut output) = (Count::default(), Vec::new());
+/// count.limit = 5;
+/// let summary = Pipeline::default().run(count, vec![input], &mut output, |_| {})?;
 /// assert_eq!((summary.boards, output.as_slice()), (2, &b"5+\n0\n"[..]));
 /// # Ok::<(), ninefold::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Pipeline {
     /// The kernel.
     pub solver: Solver,
@@ -114,21 +116,21 @@ impl Pipeline {
         drop(hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
 
         let style =
-            Style { shape: job.shape(), format: self.to, colour: self.colour, terminal: self.terminal };
-        let needs = self.needs(if answers.is_some() { Answers::Unused } else { style.shape.answers });
+            Style { schema: job.schema(), format: self.to, colour: self.colour, terminal: self.terminal };
+        let needs = self.needs(if answers.is_some() { Answers::Unused } else { style.schema.answers });
         let feed = answers.map(|input| AnswerFeed::open(input, &self.needs_of_answers())).transpose()?;
         let cancel = CancelOnDrop(Arc::default());
         let solver = self.solver.clone().cancelled_by(cancel.0.clone());
         let run = Arc::new(Run { job, solver, position: Turnstile::new((Default::default(), feed)) });
-        let pool = thread_pool(self.threads)?;
-        let (queue, slots) = sync_channel(pool.current_num_threads() + 14);
-        let reader = Reader { run: run.clone(), pool, queue, style, needs };
+        let crew = Crew::new(self.threads)?;
+        let (queue, slots) = sync_channel(crew.workers + 14);
+        let reader = Reader { run: run.clone(), crew, queue, style, needs };
         // Not scoped: after an error, the run must not wait for an input that has gone quiet.
         let reader = thread::Builder::new().name("reader".into()).spawn(|| reader.read_all(inputs, sizes));
-        let reader = reader.map_err(|error| Error::Request(format!("cannot start a thread: {error}")))?;
+        let reader = reader.map_err(|error| Error::Thread(error.to_string()))?;
 
         let mut writer = Writer::new(output);
-        let died = || Error::Request("a thread of the pipeline stopped unexpectedly".into());
+        let died = || Error::Thread("it stopped unexpectedly".into());
         for Slot { input, deliveries } in slots {
             let totals = loop {
                 let Delivery { piece, totals } = deliveries.recv().map_err(|_| died())??;
@@ -168,14 +170,6 @@ impl Pipeline {
             ReadOptions { answer_column: self.read.answer_column.clone(), ..ReadOptions::default() };
         Needs { options, answers_only: true, ..Needs::default() }
     }
-}
-
-/// A pool of `threads` workers, or of one for each core.
-pub fn thread_pool(threads: Option<NonZeroUsize>) -> Result<ThreadPool, Error> {
-    let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    // A worker's panic drops its channel, which the writer reports.
-    let pool = ThreadPoolBuilder::new().num_threads(threads).panic_handler(drop).build();
-    pool.map_err(|error| Error::Request(format!("cannot start {threads} threads: {error}")))
 }
 
 /// Stops the workers however the run ends.

@@ -5,7 +5,7 @@ mod gzip;
 use super::bytes::{Bytes, CHUNK};
 use super::input::{Origin, widen_pipe};
 use super::mapped::Mapped;
-use crate::format::Format;
+use crate::formats::Format;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
 use std::io::{self, BufReader, Seek};

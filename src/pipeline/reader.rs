@@ -1,12 +1,11 @@
 //! The thread that cuts the inputs and hands out the chunks.
 
+use super::crew::Crew;
 use super::input::Input;
 use super::source::Source;
 use super::worker::{Assignment, Delivery, Opened, Run};
-use crate::error::Error;
-use crate::format::Needs;
-use crate::output::{Encoder, Heading, Style};
-use rayon::ThreadPool;
+use crate::formats::{Encoder, Heading, Needs, Style};
+use crate::model::Error;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
@@ -18,7 +17,7 @@ pub struct Slot {
 
 pub struct Reader {
     pub run: Arc<Run>,
-    pub pool: ThreadPool,
+    pub crew: Crew,
     pub queue: SyncSender<Slot>,
     pub style: Style,
     pub needs: Needs,
@@ -35,7 +34,7 @@ impl Reader {
         for (Input { name, origin }, size) in inputs.into_iter().zip(sizes) {
             let named = |error| Error::input(&name, error);
             let mut source = Source::open(origin, &self.needs, Some(&self.style)).map_err(named)?;
-            let encoder = Encoder::new(&self.style, &source.layout).map_err(named)?;
+            let encoder = Encoder::new(&self.style, source.layout.clone()).map_err(named)?;
             heading = Some(encoder.heading.clone());
             let input = Arc::new(Opened { name: name.clone(), layout: source.layout.clone(), encoder });
             let mut skipped_lines = Some(source.skipped_lines);
@@ -54,8 +53,7 @@ impl Reader {
                     writer,
                 };
                 number += 1;
-                // Chunks start in order, so the one that others wait for is always running.
-                self.pool.spawn_fifo(|| assignment.carry_out(cut));
+                self.crew.assign(|| assignment.carry_out(cut));
             }
             size_before += size.unwrap_or(0);
         }

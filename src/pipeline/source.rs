@@ -4,12 +4,9 @@ use super::bytes::Text;
 use super::cutter::Cutter;
 use super::input::Origin;
 use super::open::{Content, open};
-use crate::error::ParseError;
-#[cfg(feature = "parquet")]
-use crate::format::parquet::{Batches, Decoded, Others, Undecoded};
-use crate::format::{self, Layout, Needs, Parsed, Place};
-use crate::grid::Grid;
-use crate::output::Style;
+use crate::formats::parquet::{Batches, Decoded, Others, Parquet, Undecoded};
+use crate::formats::{self, Layout, Needs, Parsed, Place, Style};
+use crate::model::{Grid, ParseError};
 use std::{io, sync::Arc};
 
 /// A worker's piece of an input.
@@ -17,7 +14,6 @@ pub enum Chunk {
     Text(Text),
     /// A line that was passed over for its length.
     TooLong,
-    #[cfg(feature = "parquet")]
     Rows(Decoded),
     /// So many records with nothing in them, for a job that makes its own boards.
     Positions(u32),
@@ -26,7 +22,6 @@ pub enum Chunk {
 /// A chunk as it is cut from its input, which may leave some work for the thread that takes it.
 pub enum Cut {
     Ready(Chunk),
-    #[cfg(feature = "parquet")]
     Undecoded(Undecoded),
 }
 
@@ -34,7 +29,6 @@ impl Cut {
     pub fn decode(self) -> io::Result<Chunk> {
         match self {
             Cut::Ready(chunk) => Ok(chunk),
-            #[cfg(feature = "parquet")]
             Cut::Undecoded(batch) => batch.decode().map(Chunk::Rows),
         }
     }
@@ -43,7 +37,6 @@ impl Cut {
 impl Chunk {
     pub fn parse(&self, layout: &Layout) -> Parsed {
         match (self, layout) {
-            #[cfg(feature = "parquet")]
             (Chunk::Rows(batch), Layout::Parquet(parquet)) => parquet.parse(batch),
             (Chunk::TooLong, _) => {
                 let mut parsed = Parsed::new(1, layout.has_answers());
@@ -63,9 +56,13 @@ impl Chunk {
         if let Chunk::Text(text) = self { text } else { &[] }
     }
 
+    pub fn rows(&self) -> Option<&Decoded> {
+        if let Chunk::Rows(batch) = self { Some(batch) } else { None }
+    }
+
     /// The chunk's first line that is not white space.
     pub fn first_text(&self) -> Option<u32> {
-        if let Chunk::Text(text) = self { format::first_text(text) } else { Some(0) }
+        if let Chunk::Text(text) = self { formats::first_text(text) } else { Some(0) }
     }
 
     /// Confirms that what was read from the chunk was really the input's.
@@ -79,12 +76,8 @@ const POSITIONS_PER_CHUNK: u64 = 512;
 
 enum Body {
     Text(Cutter),
-    #[cfg(feature = "parquet")]
     Parquet(Batches),
-    Positions {
-        done: u64,
-        count: u64,
-    },
+    Positions { done: u64, count: u64 },
 }
 
 pub struct Source {
@@ -96,7 +89,6 @@ pub struct Source {
 
 impl Source {
     /// `style` is that of the output, if the input's rows go to one.
-    #[cfg_attr(not(feature = "parquet"), expect(unused_variables, reason = "text is always read whole"))]
     pub fn open(origin: Origin, needs: &Needs, style: Option<&Style>) -> io::Result<Source> {
         let source =
             |layout, skipped_lines, body| Ok(Source { layout: Arc::new(layout), skipped_lines, body });
@@ -109,21 +101,16 @@ impl Source {
                 let (layout, skipped_lines) = cutter.find_layout(needs)?;
                 source(layout, skipped_lines, Body::Text(cutter))
             }
-            #[cfg(feature = "parquet")]
             Content::Parquet(file) => {
-                let (layout, batches) =
-                    format::Parquet::open(file, needs, style.map_or(Others::Unread, others))?;
+                let (layout, batches) = Parquet::open(file, needs, style.map_or(Others::Unread, others))?;
                 source(Layout::Parquet(layout), 0, Body::Parquet(batches))
             }
-            #[cfg(not(feature = "parquet"))]
-            Content::Parquet(_file) => Err(format::no_parquet()),
         }
     }
 
     pub fn next(&mut self) -> io::Result<Option<Cut>> {
         match &mut self.body {
             Body::Text(cutter) => Ok(cutter.next(&self.layout)?.map(Cut::Ready)),
-            #[cfg(feature = "parquet")]
             Body::Parquet(batches) => Ok(batches.next().map(Cut::Undecoded)),
             Body::Positions { done, count } => {
                 let length = POSITIONS_PER_CHUNK.min(*count - *done);
@@ -137,7 +124,6 @@ impl Source {
     pub fn progress(&self) -> u64 {
         match &self.body {
             Body::Text(cutter) => cutter.bytes.progress(),
-            #[cfg(feature = "parquet")]
             Body::Parquet(batches) => batches.progress(),
             Body::Positions { done, .. } => *done,
         }
@@ -145,11 +131,10 @@ impl Source {
 }
 
 /// What an output needs of a Parquet input's other columns.
-#[cfg(feature = "parquet")]
 fn others(style: &Style) -> Others {
-    use format::Format::*;
+    use formats::Format::*;
     match style.format_from_parquet() {
-        Some(Parquet) if style.shape.one_each => Others::Unread,
+        Some(Parquet) if style.schema.one_each => Others::Unread,
         Some(Parquet) => Others::Leaves,
         Some(Csv | Tsv | Jsonl) => Others::Values,
         Some(Line | Grid) | None => Others::Unread,

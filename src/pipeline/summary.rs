@@ -1,14 +1,15 @@
 //! What a run tells its caller, beside the results.
 
-use crate::format::Layout;
-use crate::jobs::Status;
+use crate::formats::Layout;
 use crate::kernel::Work;
+use crate::model::{Remedy, Status};
 use std::fmt;
 
 pub const AFTER_THE_END: &str = "text after the Z that ends the file was not read";
 
 /// Something wrong with one record. It prints as `FILE:LINE: cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Problem {
     /// The input's name.
     pub input: String,
@@ -16,6 +17,8 @@ pub struct Problem {
     pub line: u64,
     /// What is wrong.
     pub cause: String,
+    /// The setting that would settle it, if there is one.
+    pub remedy: Option<Remedy>,
 }
 
 impl fmt::Display for Problem {
@@ -26,6 +29,7 @@ impl fmt::Display for Problem {
 
 /// The totals of a run, so far or in the end.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Summary {
     /// The records read.
     pub boards: u64,

@@ -3,11 +3,10 @@
 use super::answers::AnswerFeed;
 use super::source::{Chunk, Cut};
 use super::summary::{AFTER_THE_END, Problem, Summary};
-use crate::error::Error;
-use crate::format::{Layout, Parsed};
-use crate::jobs::{Batch, Job, Records, Sink};
+use crate::formats::{Body, Encoder, Layout, Origins, Parsed};
+use crate::jobs::{Job, Sink};
 use crate::kernel::Solver;
-use crate::output::{Body, Encoder, Origins};
+use crate::model::{Batch, Error, Records};
 use crate::turnstile::Turnstile;
 use std::sync::{Arc, mpsc::SyncSender};
 use std::{io, mem};
@@ -85,21 +84,16 @@ impl Assignment {
         })?;
         let Parsed { boards, answers, places, .. } = parsed;
         let batch = Batch { first: start.records, boards, answers };
-        let origins = Origins {
-            layout: &input.layout,
-            chunk,
-            places: &places,
-            batch: &batch,
-            lines_above: start.lines,
-        };
+        let origins =
+            Origins { text: chunk.text(), places: &places, batch: &batch, lines_above: start.lines };
         let check = || chunk.check().map_err(|error| Error::input(&input.name, error));
 
         // Each piece is held until the next, so that the usual single one travels with the totals.
         let (mut totals, mut held) = (Summary::default(), None);
         let mut deliver = |records: Records| {
             totals.tally(&records.statuses);
-            input.encoder.pieces(&records, &origins).into_iter().try_for_each(|range| {
-                let piece = input.encoder.encode(&records.slice(range), &origins);
+            input.encoder.pieces(&records, &origins, chunk.rows()).into_iter().try_for_each(|range| {
+                let piece = input.encoder.encode(&records.slice(range), &origins, chunk.rows());
                 let piece = piece.map_err(|error| Error::input(&input.name, error))?;
                 let Some(earlier) = held.replace(piece) else { return Ok(()) };
                 check()?;
@@ -117,9 +111,11 @@ impl Assignment {
         let remarks = sink.remarks;
         check()?;
 
-        let described = remarks.described.into_iter().map(|(row, cause)| (places[row].line, cause));
-        let late = leftover.map(|line| (line, AFTER_THE_END.to_owned()));
-        let problem = |(line, cause)| Problem {
+        let described =
+            remarks.described.into_iter().map(|(row, cause, remedy)| (places[row].line, cause, remedy));
+        let late = leftover.map(|line| (line, AFTER_THE_END.to_owned(), None));
+        let problem = |(line, cause, remedy)| Problem {
+            remedy,
             input: input.name.clone(),
             line: start.lines + u64::from(line) + 1,
             cause,

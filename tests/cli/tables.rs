@@ -22,6 +22,7 @@ fn the_puzzle_column_is_found_by_its_content() {
     for (header, row) in [
         ("solution,clues\n", format!("{s},{p}")),
         ("", format!("{s},{p}")),
+        ("sep=,\nMy puzzles,\n,\n", format!("{p},{s}")),
         ("Puzzles, by me\n,,\n\nid;quiz;note\r\n", format!("1;{p};a,b\r")),
         ("sep=;\nTitle;;\nid;text;n\n", format!("#1;\"{p}\";2;")),
         ("a\tb\n", format!("\"x\"\"\ny\"\t{p}")),

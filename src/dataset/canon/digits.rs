@@ -1,9 +1,7 @@
 //! The least digits among the isomorphs that have the least pattern.
 
 use super::pattern::Tie;
-use crate::cell::bits;
-use crate::grid::Grid;
-use crate::isomorph::ORDERS;
+use crate::model::{Grid, ORDERS, bits};
 use fearless_simd::{prelude::*, u8x16};
 
 /// A row's cells from last to first, padded with blanks, so that a pattern's bit is its cell's index.

@@ -6,7 +6,7 @@
 mod digits;
 mod pattern;
 
-use crate::grid::Grid;
+use crate::model::Grid;
 use fearless_simd::{Level, dispatch};
 
 /// The isomorph with the least pattern of clues in row order, a blank coming before a clue, and among

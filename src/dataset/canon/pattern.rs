@@ -4,9 +4,7 @@
 //! stack's columns and adding them as 4a + 2b + c gives its key, in which each octal digit is a row's
 //! three cells. Sorting the stacks' keys then gives the least pattern for that order of rows.
 
-use crate::cell::bits;
-use crate::grid::Grid;
-use crate::isomorph::ORDERS;
+use crate::model::{Grid, ORDERS, bits};
 use fearless_simd::{prelude::*, u32x8};
 
 /// For the clues in a column of a band, a bit for each row: three octal digits, in each order of rows.

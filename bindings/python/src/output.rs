@@ -1,0 +1,293 @@
+//! Results, written by the workers straight into the buffers that Python will own.
+
+use crate::input::Source;
+use crate::job::Job;
+use arrow_array::{ArrayRef, FixedSizeListArray, Int64Array, LargeBinaryArray, StringArray, UInt8Array};
+use arrow_buffer::{Buffer, NullBuffer, OffsetBuffer};
+use arrow_schema::{DataType, Field};
+use memmap2::MmapMut;
+use ninefold::jobs::{Kind, Records, Status, Value};
+use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadwriteArray1};
+use pyo3::exceptions::PyMemoryError;
+use pyo3::types::{PyList, PyString};
+use pyo3::{IntoPyObjectExt, prelude::*};
+use std::{borrow::Cow, sync::Arc};
+
+/// What the caller gets back.
+pub enum Container {
+    List,
+    /// Of integers with this many bytes. An array has no nulls, so it is paired with which rows are present.
+    Numpy(usize),
+    /// With boards of this type.
+    Arrow(DataType),
+}
+
+impl Container {
+    pub fn new(name: &str, boards: &Source) -> Container {
+        match (name, boards) {
+            ("numpy", Source::Digits { width, .. }) => Container::Numpy(*width),
+            ("numpy", _) => Container::Numpy(1),
+            ("arrow", Source::Arrow(chunks)) => Container::Arrow(match &chunks.kind {
+                DataType::Dictionary(_, values) => DataType::clone(values),
+                DataType::Null => DataType::Utf8,
+                kind => kind.clone(),
+            }),
+            ("arrow", _) => Container::Arrow(DataType::Utf8),
+            _ => Container::List,
+        }
+    }
+
+    /// The bytes in a cell, if boards are numbers and not text.
+    fn width(&self) -> Option<usize> {
+        match self {
+            Container::Numpy(width) => Some(*width),
+            Container::Arrow(kind) if kind.is_nested() => Some(1),
+            _ => None,
+        }
+    }
+}
+
+/// A column's values, or some rows of them.
+enum Column<B, N, T> {
+    Boards(B),
+    Numbers(N),
+    Texts(T),
+}
+
+/// Zeroed bytes on huge pages where there are any: faulting in small ones takes a fifth as long as solving.
+enum Bytes<'py> {
+    Numpy(PyReadwriteArray1<'py, u8>),
+    Mapped(MmapMut),
+}
+
+impl<'py> Bytes<'py> {
+    fn new(py: Python<'py>, length: usize, container: &Container) -> PyResult<Self> {
+        if let Container::Numpy(_) = container {
+            return Ok(Bytes::Numpy(PyArray1::zeros(py, length, false).readwrite()));
+        }
+        let map = MmapMut::map_anon(length)?;
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Bytes::Mapped(map))
+    }
+
+    fn as_mut_slice(&mut self) -> &mut [u8] {
+        match self {
+            Bytes::Numpy(array) => array.as_slice_mut().expect("a new array is contiguous"),
+            Bytes::Mapped(map) => map,
+        }
+    }
+}
+
+type Owned<'py> = Column<Bytes<'py>, Vec<i64>, Vec<Cow<'static, str>>>;
+type Borrowed<'a> = Column<&'a mut [u8], &'a mut [i64], &'a mut [Cow<'static, str>]>;
+
+/// All the results of a call.
+pub struct Sheet<'py> {
+    columns: Vec<(Owned<'py>, Vec<bool>)>,
+    /// `None` for a null.
+    statuses: Vec<Option<Status>>,
+    /// The bytes in a board.
+    stride: usize,
+}
+
+/// One block's rows of the sheet.
+pub struct Part<'a> {
+    columns: Vec<(Borrowed<'a>, &'a mut [bool])>,
+    statuses: &'a mut [Option<Status>],
+    stored: usize,
+}
+
+impl<'py> Sheet<'py> {
+    pub fn new(py: Python<'py>, job: &Job, boards: usize, container: &Container) -> PyResult<Self> {
+        let (rows, stride) = (boards.saturating_mul(job.copies), 81 * container.width().unwrap_or(1));
+        // `vec!` would abort the interpreter.
+        let mut trial = Vec::<u8>::new();
+        trial
+            .try_reserve(rows.saturating_mul(2 * stride))
+            .map_err(|_| PyMemoryError::new_err(format!("no room for {rows} results")))?;
+        drop(std::hint::black_box(trial));
+        let column = |kind| match kind {
+            Kind::Board | Kind::Solution => Bytes::new(py, rows * stride, container).map(Column::Boards),
+            Kind::Number | Kind::Position => Ok(Column::Numbers(vec![0; rows])),
+            _ => Ok(Column::Texts(vec![Cow::Borrowed(""); rows])),
+        };
+        let columns =
+            job.schema().columns.into_iter().map(|shape| Ok((column(shape.kind)?, vec![false; rows])));
+        let columns = columns.collect::<PyResult<_>>()?;
+        Ok(Sheet { columns, statuses: vec![None; rows], stride })
+    }
+
+    pub fn parts(&mut self, rows: usize) -> Vec<Part<'_>> {
+        let mut parts: Vec<_> = self
+            .statuses
+            .chunks_mut(rows)
+            .map(|statuses| Part { columns: Vec::new(), statuses, stored: 0 })
+            .collect();
+        for (column, present) in &mut self.columns {
+            let pieces: Vec<Borrowed> = match column {
+                Column::Boards(bytes) => {
+                    bytes.as_mut_slice().chunks_mut(rows * self.stride).map(Column::Boards).collect()
+                }
+                Column::Numbers(numbers) => numbers.chunks_mut(rows).map(Column::Numbers).collect(),
+                Column::Texts(texts) => texts.chunks_mut(rows).map(Column::Texts).collect(),
+            };
+            parts
+                .iter_mut()
+                .zip(pieces.into_iter().zip(present.chunks_mut(rows)))
+                .for_each(|(part, piece)| part.columns.push(piece));
+        }
+        parts
+    }
+
+    /// A null reads as an invalid record, which this turns back into a null.
+    pub fn blank_out(&mut self, is_null: impl Fn(usize) -> bool) {
+        for (record, status) in self.statuses.iter_mut().enumerate() {
+            status.take_if(|status| *status == Status::Invalid && is_null(record));
+        }
+    }
+
+    /// A job with only statuses to give has no failures.
+    pub fn first_failure(&self) -> Option<(usize, Status)> {
+        let failure = |(record, status): (usize, &Option<Status>)| {
+            Some((record, status.filter(|status| !status.has_result())?))
+        };
+        self.statuses.iter().enumerate().find_map(failure).filter(|_| !self.columns.is_empty())
+    }
+
+    pub fn into_columns(
+        self,
+        py: Python<'py>,
+        container: &Container,
+        with_status: bool,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let words = || {
+            Column::Texts(self.statuses.iter().map(|status| status.map_or("", Status::word).into()).collect())
+        };
+        let statuses = with_status.then(|| (words(), self.statuses.iter().map(Option::is_some).collect()));
+        let convert = |(column, present): (Owned<'py>, Vec<bool>)| {
+            let column = match column {
+                Column::Boards(Bytes::Numpy(array)) => {
+                    return (array.as_any(), present.into_pyarray(py)).into_bound_py_any(py);
+                }
+                Column::Boards(Bytes::Mapped(map)) => Column::Boards(bytes::Bytes::from_owner(map).into()),
+                Column::Numbers(numbers) => Column::Numbers(numbers),
+                Column::Texts(texts) => Column::Texts(texts),
+            };
+            match (container, column) {
+                (Container::Arrow(kind), column) => {
+                    let array = py.detach(|| to_arrow(column, present, kind));
+                    pyo3_arrow::PyArray::from_array_ref(array).into_bound_py_any(py)
+                }
+                (Container::Numpy(_), Column::Numbers(numbers)) => {
+                    (numbers.into_pyarray(py), present.into_pyarray(py)).into_bound_py_any(py)
+                }
+                (_, Column::Boards(bytes)) => {
+                    list(py, bytes.chunks(81).map(|board| str::from_utf8(board).ok()), &present)
+                }
+                (_, Column::Numbers(numbers)) => list(py, numbers.into_iter(), &present),
+                (_, Column::Texts(texts)) => list(py, texts.into_iter(), &present),
+            }
+        };
+        self.columns.into_iter().chain(statuses).map(convert).collect()
+    }
+}
+
+impl Part<'_> {
+    pub fn store(&mut self, records: &Records, container: &Container) {
+        let (first, width) = (self.stored, container.width());
+        self.stored += records.statuses.len();
+        self.statuses[first..]
+            .iter_mut()
+            .zip(&records.statuses)
+            .for_each(|(slot, &status)| *slot = Some(status));
+        for (index, (column, present)) in self.columns.iter_mut().enumerate() {
+            for (record, row) in (first..self.stored).enumerate() {
+                match (&mut *column, records.value(record, index, Kind::Board), width) {
+                    (Column::Boards(bytes), Value::Board(grid), None) => {
+                        bytes.as_chunks_mut().0[row] = grid.to_ascii()
+                    }
+                    (Column::Boards(bytes), Value::Board(grid), Some(1)) => {
+                        bytes.as_chunks_mut().0[row] = *grid.digits()
+                    }
+                    (Column::Boards(bytes), Value::Board(grid), Some(width)) => {
+                        bytes[row * 81 * width..]
+                            .iter_mut()
+                            .step_by(width)
+                            .zip(grid.digits())
+                            .for_each(|(low, &digit)| *low = digit);
+                    }
+                    (Column::Numbers(numbers), Value::Number(number), _) => numbers[row] = number as i64,
+                    (Column::Texts(texts), Value::Text(text), _) => texts[row] = text.to_owned().into(),
+                    _ => continue,
+                }
+                present[row] = true;
+            }
+        }
+    }
+}
+
+/// A single record's values or, if it has none, its status.
+pub fn one_record<'py>(py: Python<'py>, records: &Records) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let value = |column| match records.value(0, column, Kind::Board) {
+        Value::Board(grid) => String::from_utf8_lossy(&grid.to_ascii()).into_bound_py_any(py),
+        Value::Number(number) => number.into_bound_py_any(py),
+        Value::Text(text) => text.into_bound_py_any(py),
+        Value::Null => Ok(py.None().into_bound(py)),
+    };
+    let status =
+        records.columns.is_empty().then(|| Ok(PyString::new(py, records.statuses[0].word()).into_any()));
+    (0..records.columns.len()).map(value).chain(status).collect()
+}
+
+fn list<'py>(
+    py: Python<'py>,
+    values: impl ExactSizeIterator<Item: IntoPyObject<'py>>,
+    present: &[bool],
+) -> PyResult<Bound<'py, PyAny>> {
+    Ok(PyList::new(py, values.zip(present).map(|(value, present)| present.then_some(value)))?.into_any())
+}
+
+/// Boards take the type that they came in, if Arrow can cast to it.
+fn to_arrow(
+    column: Column<Buffer, Vec<i64>, Vec<Cow<str>>>,
+    present: Vec<bool>,
+    kind: &DataType,
+) -> ArrayRef {
+    let nulls = present.contains(&false).then(|| NullBuffer::from(present.as_slice()));
+    let lists = |values: ArrayRef, size, nulls| -> ArrayRef {
+        Arc::new(FixedSizeListArray::new(
+            Arc::new(Field::new_list_field(values.data_type().clone(), true)),
+            size,
+            values,
+            nulls,
+        ))
+    };
+    let boards = match (column, kind) {
+        (Column::Numbers(numbers), _) => return Arc::new(Int64Array::new(numbers.into(), nulls)),
+        (Column::Texts(texts), _) => {
+            return Arc::new(StringArray::from_iter(
+                texts.iter().zip(present).map(|(text, present)| present.then_some(text)),
+            ));
+        }
+        (
+            Column::Boards(bytes),
+            DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _),
+        ) => {
+            let cells = Arc::new(UInt8Array::new(bytes.into(), None));
+            if item.data_type().is_nested() {
+                lists(lists(cells, 9, None), 9, nulls)
+            } else {
+                lists(cells, 81, nulls)
+            }
+        }
+        (Column::Boards(bytes), _) => Arc::new(LargeBinaryArray::new(
+            OffsetBuffer::from_repeated_length(81, present.len()),
+            bytes,
+            nulls,
+        )),
+    };
+    let text = arrow_cast::cast(&boards, &DataType::LargeUtf8).ok().filter(|_| !kind.is_nested());
+    let plain = text.unwrap_or(boards);
+    arrow_cast::cast(&plain, kind).unwrap_or(plain)
+}

@@ -1,0 +1,21 @@
+use crate::cli::options::Common;
+use crate::cli::verdict::Verdict;
+use crate::jobs::Canon;
+use anyhow::Result;
+
+/// Give the one form that a board shares with all of its isomorphs
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninefold canon puzzles.txt          The least pattern of clues, then the least digits
+  ninefold canon train.csv --to csv   As a new column, to group or join on")]
+pub struct Args {
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Verdict> {
+        self.common.run(Canon)
+    }
+}

@@ -1,0 +1,52 @@
+use crate::cli::options::{self, Common};
+use crate::cli::verdict::{Verdict, note};
+use crate::jobs::{Dedupe, Dropped};
+use crate::model::Status;
+use crate::{Pipeline, ReadOptions};
+use anyhow::Result;
+use std::{io, path::PathBuf};
+
+/// Keep the first record of each isomorphism class
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninefold dedupe all.csv -o distinct.csv
+  ninefold dedupe test.parquet --against train.parquet -o clean.parquet   Also drop leaks")]
+pub struct Args {
+    /// Also drop isomorphs of this file's boards; may be repeated
+    #[arg(long, value_name = "FILE")]
+    against: Vec<PathBuf>,
+    /// The column that holds the puzzles of --against [default: found by its content]
+    #[arg(long, value_name = "NAME|N", requires = "against")]
+    against_column: Option<String>,
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Verdict> {
+        let mut session = self.common.open_beside(&self.against)?;
+        // Records stay as they were written, even on a terminal.
+        session.pipeline.to = self.common.writing.to.or(session.destination.format());
+        session.reporter.leave_out_brief_summary();
+
+        let (excluded, read) =
+            (Dedupe::default(), ReadOptions { column: self.against_column, ..ReadOptions::default() });
+        let reading = Pipeline { read, to: Some(crate::Format::Line), ..session.pipeline.clone() };
+        let against = self.against.iter().map(|file| options::input(file)).collect();
+        let before =
+            reading.run(excluded.clone(), against, io::sink(), |so_far| session.reporter.update(so_far))?;
+        session.reporter.start_again();
+
+        let job = excluded.then_exclude();
+        let summary = session.stream(job.clone())?;
+        let verdict = session.finish(&summary)?;
+        if !self.common.writing.quiet {
+            let (kept, invalid, Dropped { duplicates, leaks }) =
+                (summary.count(Status::Ok), summary.count(Status::Invalid), job.dropped());
+            note(format_args!("kept: {kept}\nduplicates: {duplicates}\nleaks: {leaks}"));
+            (invalid > 0).then(|| note(format_args!("invalid, and kept too: {invalid}")));
+        }
+        Ok(Verdict::failed_if(verdict == Verdict::Failed || before.problems > 0))
+    }
+}

@@ -1,0 +1,24 @@
+use crate::Format;
+use crate::cli::options::Common;
+use crate::cli::verdict::Verdict;
+use crate::jobs::Explain;
+use anyhow::Result;
+
+/// List the steps by which a person could solve each puzzle
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninefold explain puzzle.txt                    As numbered sentences
+  ninefold explain puzzles.txt -o traces.jsonl   As a JSON array for each puzzle")]
+pub struct Args {
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Verdict> {
+        let session = self.common.open()?;
+        let json = session.pipeline.to.is_some_and(Format::is_table);
+        session.run(Explain { json })
+    }
+}

@@ -1,0 +1,62 @@
+use crate::Input;
+use crate::cli::options::{Machine, Seed, Writing};
+use crate::cli::session::Session;
+use crate::cli::verdict::Verdict;
+use crate::dataset::{Grade, Recipe, Symmetry};
+use crate::jobs::Generate;
+use anyhow::Result;
+use std::ops::RangeInclusive;
+
+/// Make puzzles that have exactly one solution
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninefold generate 1000 --seed 1                      Minimal puzzles, the same every time
+  ninefold generate 50 --grade hard --symmetry rotate180
+  ninefold generate 1000000 --clues 30-36 --with-solution -o train.parquet")]
+pub struct Args {
+    /// How many
+    #[arg(value_name = "N")]
+    count: u64,
+    #[command(flatten)]
+    seed: Seed,
+    /// Spread the puzzles over these numbers of clues [default: minimal puzzles]
+    #[arg(long, value_name = "MIN-MAX", value_parser = range)]
+    clues: Option<RangeInclusive<usize>>,
+    /// How the pattern of clues maps onto itself
+    #[arg(long, default_value = "none")]
+    symmetry: Symmetry,
+    /// Keep only puzzles of this grade
+    #[arg(long)]
+    grade: Option<Grade>,
+    /// Give each puzzle's solution beside it
+    #[arg(long)]
+    with_solution: bool,
+    /// Stop if a puzzle is not found in this many tries
+    #[arg(long, value_name = "N", default_value_t = Recipe::default().max_tries)]
+    max_tries: u64,
+    #[command(flatten)]
+    writing: Writing,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (fewest, most) = text.split_once('-').unwrap_or((text, text));
+    fewest
+        .parse()
+        .and_then(|fewest| Ok(fewest..=most.parse()?))
+        .map_err(|_| "expected a number, or two such as 24-28")
+}
+
+impl Args {
+    pub fn run(self) -> Result<Verdict> {
+        let Args { clues, symmetry, grade, max_tries, with_solution, .. } = self;
+        let mut recipe = Recipe { seed: 0, clues, symmetry, grade, max_tries };
+        recipe.check()?;
+        let mut session = Session::open(&self.writing, &self.machine, &[])?;
+        session.inputs.push(Input::positions(self.count));
+        recipe.seed = self.seed.or_fresh(&self.writing);
+        session.run(Generate { recipe, with_solution })
+    }
+}

@@ -1,0 +1,82 @@
+//! The commands: a file for each, with its `Args` and their `run`.
+
+mod bench;
+mod canon;
+mod count;
+mod dedupe;
+mod explain;
+mod gate;
+mod generate;
+mod manual;
+mod minimize;
+mod rate;
+mod show;
+mod shuffle;
+mod solve;
+mod verify;
+
+use super::verdict::Verdict;
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use std::ffi::OsString;
+
+const EXAMPLES: &str = "\
+Examples:
+  ninefold puzzles.txt                       Solve every board
+  ninefold puzzles.txt -o solved.txt --stats Save the solutions, and say how fast it went
+  cat puzzles.txt | ninefold --unique        Also check that each has only one solution
+  ninefold count --limit 2 puzzles.txt       Print 0, 1 or 2+ for each board
+
+Exit status: 0 all well; 1 some board or check failed; 2 the run could not be done.";
+
+/// Solves Sudoku in bulk, one board in each SIMD lane.
+#[derive(Parser)]
+#[command(name = "ninefold", bin_name = "ninefold", version, after_help = EXAMPLES)]
+#[command(args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    solve: solve::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+    Count(count::Args),
+    Show(show::Args),
+    Verify(verify::Args),
+    Generate(generate::Args),
+    Minimize(minimize::Args),
+    Shuffle(shuffle::Args),
+    Canon(canon::Args),
+    Dedupe(dedupe::Args),
+    Rate(rate::Args),
+    Explain(explain::Args),
+    Bench(bench::Args),
+    Gate(gate::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+impl Cli {
+    pub fn run(self, launcher: &[OsString]) -> Result<Verdict> {
+        match self.command.unwrap_or(Command::Solve(self.solve)) {
+            Command::Solve(args) => args.run(),
+            Command::Count(args) => args.run(),
+            Command::Show(args) => args.run(),
+            Command::Verify(args) => args.run(),
+            Command::Generate(args) => args.run(),
+            Command::Minimize(args) => args.run(),
+            Command::Shuffle(args) => args.run(),
+            Command::Canon(args) => args.run(),
+            Command::Dedupe(args) => args.run(),
+            Command::Rate(args) => args.run(),
+            Command::Explain(args) => args.run(),
+            Command::Bench(args) => args.run(launcher),
+            Command::Gate(args) => args.run(launcher),
+            Command::Completions(args) => args.run(),
+            Command::Man(args) => args.run(),
+        }
+    }
+}

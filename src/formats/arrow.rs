@@ -1,0 +1,212 @@
+//! Boards in Arrow arrays: strings, lists of 81 cells, lists of nine rows, or 81 columns of a cell each.
+
+use super::fields::{Evidence, Role, Roles};
+use super::{Needs, Parsed, Place};
+use crate::model::{Boards, ParseError};
+use crate::notation::cells::{self, Cells, Code};
+use crate::notation::value::Value;
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float16Type, Float32Type, Float64Type};
+use arrow_array::{Array, ArrayRef, RecordBatch, downcast_integer_array};
+use arrow_buffer::ArrowNativeType;
+use arrow_schema::DataType;
+use std::{io, ops::Range};
+
+/// Reads each value as a board. A null is [`ParseError::NoBoard`]. Gives `None` for a type that cannot
+/// hold boards.
+pub fn boards_from_arrow(array: &dyn Array) -> Option<Boards> {
+    let value = values(array).filter(|_| !array.data_type().is_numeric())?;
+    Some((0..array.len()).map(|row| value(row).board()).collect())
+}
+
+/// The value in each row of an array.
+type Values<'a> = Box<dyn Fn(usize) -> Value<'a> + 'a>;
+
+/// Gives `None` for a type that can be neither a board nor a cell.
+fn values<'a>(array: &'a dyn Array) -> Option<Values<'a>> {
+    fn of<'a>(array: &'a dyn Array, value: impl Fn(usize) -> Value<'a> + 'a) -> Option<Values<'a>> {
+        let nulls = array.logical_nulls();
+        Some(Box::new(move |row| {
+            if nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) { Value::Missing } else { value(row) }
+        }))
+    }
+    macro_rules! each {
+        ($typed:expr, |$value:ident| $result:expr) => {{
+            let typed = $typed;
+            of(array, move |row| {
+                let $value = typed.value(row);
+                $result
+            })
+        }};
+    }
+    downcast_integer_array!(
+        array => each!(array, |number| Value::Number(number.to_i64().map_or(1e19, |number| number as f64))),
+        DataType::Null => of(array, |_| Value::Missing),
+        DataType::Float16 => each!(array.as_primitive::<Float16Type>(), |number| Value::Number(number.into())),
+        DataType::Float32 => each!(array.as_primitive::<Float32Type>(), |number| Value::Number(number.into())),
+        DataType::Float64 => each!(array.as_primitive::<Float64Type>(), |number| Value::Number(number)),
+        DataType::Utf8 => each!(array.as_string::<i32>(), |text| Value::text(text.as_bytes())),
+        DataType::LargeUtf8 => each!(array.as_string::<i64>(), |text| Value::text(text.as_bytes())),
+        DataType::Utf8View => each!(array.as_string_view(), |text| Value::text(text.as_bytes())),
+        DataType::Binary => each!(array.as_binary::<i32>(), |text| Value::text(text)),
+        DataType::LargeBinary => each!(array.as_binary::<i64>(), |text| Value::text(text)),
+        DataType::BinaryView => each!(array.as_binary_view(), |text| Value::text(text)),
+        DataType::FixedSizeBinary(_) => each!(array.as_fixed_size_binary(), |text| Value::text(text)),
+        DataType::Dictionary(..) => {
+            let dictionary = array.as_any_dictionary();
+            let (word, words) = (values(dictionary.values())?, dictionary.values().len());
+            let keys = if words == 0 { Vec::new() } else { dictionary.normalized_keys() };
+            of(array, move |row| word(keys[row]))
+        }
+        _ => {
+            let lists = Lists::new(array)?;
+            of(array, move |row| lists.value(row))
+        }
+    )
+}
+
+/// Where each list of an array lies among its items.
+type Spans<'a> = Box<dyn Fn(usize) -> Range<usize> + 'a>;
+
+fn spans(array: &dyn Array) -> Option<(Spans<'_>, &ArrayRef)> {
+    fn between<T: ArrowNativeType>(offsets: &[T]) -> Spans<'_> {
+        Box::new(|row| offsets[row].as_usize()..offsets[row + 1].as_usize())
+    }
+    Some(match array.data_type() {
+        DataType::List(_) => (between(array.as_list::<i32>().offsets()), array.as_list::<i32>().values()),
+        DataType::LargeList(_) => {
+            (between(array.as_list::<i64>().offsets()), array.as_list::<i64>().values())
+        }
+        &DataType::FixedSizeList(_, size) => (
+            Box::new(move |row| row * size as usize..(row + 1) * size as usize),
+            array.as_fixed_size_list().values(),
+        ),
+        _ => return None,
+    })
+}
+
+/// Lists of cells, or of rows of cells.
+struct Lists<'a> {
+    outer: Spans<'a>,
+    rows: Option<Spans<'a>>,
+    items: Items<'a>,
+}
+
+enum Items<'a> {
+    /// Whole numbers are decoded in bulk: those in use, and the index of the first.
+    Codes(Vec<Code>, usize),
+    Other(Values<'a>),
+}
+
+impl<'a> Lists<'a> {
+    fn new(array: &'a dyn Array) -> Option<Lists<'a>> {
+        let within = |spans: &Spans, all: Range<usize>| match all.is_empty() {
+            true => 0..0,
+            false => spans(all.start).start..spans(all.end - 1).end,
+        };
+        let (outer, items) = spans(array)?;
+        let used = within(&outer, 0..array.len());
+        let (rows, items, used) = match spans(items) {
+            Some((rows, items)) => {
+                let used = within(&rows, used);
+                (Some(rows), items, used)
+            }
+            None => (None, items, used),
+        };
+        let items: &dyn Array = items;
+        let items = downcast_integer_array!(
+            items => {
+                let code = |number: &_| cells::of_integer(ArrowNativeType::to_i64(*number).unwrap_or(i64::MAX));
+                let mut codes: Vec<Code> = items.values()[used.clone()].iter().map(code).collect();
+                if items.null_count() > 0 {
+                    used.clone().filter(|&at| items.is_null(at)).for_each(|at| codes[at - used.start] = cells::BLANK);
+                }
+                Items::Codes(codes, used.start)
+            }
+            kind if kind.is_nested() => return None,
+            _ => Items::Other(values(items)?),
+        );
+        Some(Lists { outer, rows, items })
+    }
+
+    fn value(&self, list: usize) -> Value<'a> {
+        let (mut cells, mut length) = (Cells::default(), 0);
+        let mut add = |cells: &mut Cells, span: Range<usize>| {
+            match &self.items {
+                Items::Codes(codes, first) => cells.extend(&codes[span.start - first..span.end - first]),
+                Items::Other(item) => span.for_each(|at| item(at).add_to(cells)),
+            }
+            length = cells.len();
+        };
+        match &self.rows {
+            None => add(&mut cells, (self.outer)(list)),
+            Some(rows) => (self.outer)(list).for_each(|row| {
+                add(&mut cells, rows(row));
+                cells.end_row();
+            }),
+        }
+        Value::Nested(cells.finish(), length)
+    }
+}
+
+/// The values of any column, of which some can only tell their length.
+fn any_values(array: &dyn Array) -> Values<'_> {
+    values(array).unwrap_or_else(|| {
+        let length = array.to_data().get_slice_memory_size().unwrap_or(usize::MAX) / array.len().max(1);
+        match array.data_type() {
+            kind if kind.is_numeric() => Box::new(|_| Value::Number(0.5)),
+            _ => Box::new(move |_| Value::Nested(Err(ParseError::NoBoard), length)),
+        }
+    })
+}
+
+/// The columns of a table that hold its boards.
+pub struct Chosen {
+    pub roles: Roles,
+}
+
+impl Chosen {
+    /// Chooses by the table's first rows.
+    pub fn new(sample: &RecordBatch, needs: &Needs) -> io::Result<Chosen> {
+        let evidence = |(column, array): (usize, &ArrayRef)| {
+            let mut evidence = Evidence::new(sample.schema_ref().field(column).name().clone(), column);
+            (0..array.len()).map(any_values(array)).for_each(|value| evidence.see(&value));
+            evidence
+        };
+        let columns: Vec<Evidence> = sample.columns().iter().enumerate().map(evidence).collect();
+        Ok(Chosen {
+            roles: if sample.num_rows() == 0 { Roles::default() } else { Roles::choose(&columns, needs)? },
+        })
+    }
+
+    /// The columns that must be read, in order.
+    pub fn columns(&self) -> Vec<usize> {
+        let mut columns: Vec<usize> = self.roles.iter().flat_map(|role| role.columns.clone()).collect();
+        columns.sort_unstable();
+        columns.dedup();
+        columns
+    }
+
+    /// The same choice, for batches that have only the `kept` columns.
+    pub fn among(mut self, kept: &[usize]) -> Chosen {
+        for role in [&mut self.roles.puzzle].into_iter().chain(&mut self.roles.answer) {
+            let start = kept.partition_point(|&other| other < role.columns.start);
+            role.columns = start..start + role.columns.len();
+        }
+        self
+    }
+
+    /// A row's number stands in for a line's.
+    pub fn parse(&self, batch: &RecordBatch) -> Parsed {
+        let boards = |role: &Role| {
+            let values: Vec<Values> =
+                batch.columns()[role.columns.clone()].iter().map(|array| any_values(array)).collect();
+            (0..batch.num_rows())
+                .map(|row| role.board(|column| values[column - role.columns.start](row)))
+                .collect()
+        };
+        let (rows, answers) = (batch.num_rows() as u32, self.roles.answer.as_ref().map(boards));
+        let places = (0..rows).map(Place::row).collect();
+        Parsed { boards: boards(&self.roles.puzzle), answers, places, lines: rows, end: None }
+    }
+}

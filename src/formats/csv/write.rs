@@ -1,0 +1,50 @@
+//! CSV and TSV output.
+
+use crate::formats::table::{Origins, Rows, Table};
+use crate::model::{Records, Value};
+use csv::{ByteRecord, Writer, WriterBuilder};
+use std::io;
+
+fn writer(delimiter: u8, capacity: usize) -> Writer<Vec<u8>> {
+    WriterBuilder::new().delimiter(delimiter).from_writer(Vec::with_capacity(capacity))
+}
+
+pub fn header(table: &Table, delimiter: u8) -> io::Result<Vec<u8>> {
+    let mut writer = writer(delimiter, 0);
+    let results = table.results.iter().map(|(name, _)| name.as_bytes());
+    writer.write_record(table.passed.iter().map(Vec::as_slice).chain(results))?;
+    writer.into_inner().map_err(|error| error.into_error())
+}
+
+pub fn encode(
+    table: &Table,
+    delimiter: u8,
+    rows: &mut dyn Rows,
+    records: &Records,
+    origins: &Origins,
+) -> io::Result<Vec<u8>> {
+    let mut line = ByteRecord::new();
+    let mut writer = writer(delimiter, records.rows.len() * 280);
+    // A table's own fields pass unchanged, but a remark that we put in one must not become a formula.
+    let remarks = rows.are_made_up();
+    for (record, &row) in records.rows.iter().enumerate() {
+        line.clear();
+        rows.fields(table, row, origins, &mut |field| {
+            match field.unwrap_or_default() {
+                text @ [b'=' | b'+' | b'-' | b'@', ..] if remarks => line.push_field(&[b"'", text].concat()),
+                text => line.push_field(text),
+            }
+            Ok(())
+        })?;
+        for column in 0..table.results.len() {
+            match table.result(records, record, column) {
+                Value::Null => line.push_field(b""),
+                Value::Board(grid) => line.push_field(&grid.to_ascii()),
+                Value::Number(number) => line.push_field(itoa::Buffer::new().format(number).as_bytes()),
+                Value::Text(text) => line.push_field(text.as_bytes()),
+            }
+        }
+        writer.write_byte_record(&line)?;
+    }
+    writer.into_inner().map_err(|error| error.into_error())
+}

@@ -1,0 +1,185 @@
+//! Which field is the puzzle, and which the answer. Content decides; a name can only raise a doubt.
+
+use super::evidence::{self, Evidence};
+use crate::formats::{Needs, refusal};
+use crate::model::{Answers, Grid, ParseError, Remedy};
+use crate::notation::cells;
+use crate::notation::value::Value;
+use std::{io, ops::Range};
+
+/// The columns that ninefold adds beside a board, none of which can be an answer.
+const REMARKS: [&str; 6] = ["status", "note", "grade", "technique", "clues", "guesses"];
+const PUZZLE_NAMES: [&str; 5] = ["puzzle", "puzzles", "quiz", "quizzes", "question"];
+
+/// A field that is read.
+#[derive(Clone)]
+pub struct Role {
+    pub name: String,
+    pub columns: Range<usize>,
+}
+
+impl Role {
+    /// The field's board, given a record's value in each column.
+    #[inline]
+    pub fn board<'a>(&self, value: impl Fn(usize) -> Value<'a>) -> Result<Grid, ParseError> {
+        match self.columns.len() {
+            1 => value(self.columns.start).board(),
+            _ => cells::resolve(&std::array::from_fn(|i| value(self.columns.start + i).cell())),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Roles {
+    /// In a file of answers, this is the answer.
+    pub puzzle: Role,
+    pub answer: Option<Role>,
+}
+
+impl Default for Roles {
+    /// For a table with no rows to read.
+    fn default() -> Roles {
+        Roles { puzzle: Role { name: String::new(), columns: 0..1 }, answer: None }
+    }
+}
+
+impl Roles {
+    /// Chooses the fields that a run needs, by what the table's `columns` hold in its first rows.
+    pub fn choose(columns: &[Evidence], needs: &Needs) -> io::Result<Roles> {
+        let fields = evidence::fields(columns);
+        let named = |name: &Option<String>| name.as_deref().map(|name| find(&fields, name)).transpose();
+        let role = |field: &Evidence| Role { name: field.name.clone(), columns: field.columns.clone() };
+        let given = named(&needs.options.answer_column)?;
+        let but = |taken: Option<&Evidence>| -> Vec<&Evidence> {
+            fields.iter().filter(|field| taken.is_none_or(|taken| taken.columns != field.columns)).collect()
+        };
+        if needs.answers_only {
+            return Ok(Roles {
+                puzzle: role(given.map_or_else(|| lone_answer(but(None)), Ok)?),
+                answer: None,
+            });
+        }
+        let puzzle = named(&needs.options.column)?.map_or_else(|| puzzle(&but(given)), Ok)?;
+        let mut others = but(Some(puzzle));
+        let answer = match needs.answers {
+            Answers::Unused => None,
+            _ if given.is_some() => given,
+            Answers::Required => Some(answer(others)?),
+            Answers::Optional | Answers::Welcome => {
+                others.retain(|field| field.full > 0);
+                same_boards(&others, "solution", Remedy::AnswerColumn)?
+            }
+        };
+        Ok(Roles { puzzle: role(puzzle), answer: answer.map(role) })
+    }
+
+    /// Whether more rows could not change the choice of the puzzle.
+    pub fn are_clear(columns: &[Evidence], needs: &Needs) -> bool {
+        let named = if needs.answers_only { &needs.options.answer_column } else { &needs.options.column };
+        named.is_some() || evidence::fields(columns).iter().any(Evidence::holds_puzzles)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Role> {
+        [&self.puzzle].into_iter().chain(&self.answer)
+    }
+}
+
+fn puzzle<'a>(fields: &[&'a Evidence]) -> io::Result<&'a Evidence> {
+    let those =
+        |test: fn(&Evidence) -> bool| fields.iter().copied().filter(|field| test(field)).collect::<Vec<_>>();
+    if let Some(field) = same_boards(&those(Evidence::holds_puzzles), "puzzle", Remedy::Column)? {
+        return Ok(field);
+    }
+    let Some(grids) = same_boards(&those(|field| field.full > 0), "puzzle", Remedy::Column)? else {
+        // Each row will say what is wrong with it.
+        let damaged = those(|field| field.damaged > 0).first().copied();
+        return damaged.ok_or_else(|| io::Error::other("no board found in any column of the first rows"));
+    };
+    // Solving the solutions in place of puzzles that cannot be read would hide the damage.
+    let may_be_puzzles = |field: &&&Evidence| {
+        !field.has_same_boards(grids)
+            && (field.long + field.damaged > 0 || PUZZLE_NAMES.contains(&field.name.to_lowercase().trim()))
+    };
+    let Some(rival) = fields.iter().find(may_be_puzzles) else { return Ok(grids) };
+    let (fault, rival, grids) =
+        (rival.fault.as_ref().unwrap_or(&ParseError::NoBoard), list(&[rival]), list(&[grids]));
+    let cause = format!(
+        "{rival} has no puzzle that can be read ({fault}), and {grids} has full grids, which may be its solutions"
+    );
+    Err(refusal(cause, Remedy::Column))
+}
+
+/// A model may have given no board at all, and the reference beside it must not be graded instead. So the
+/// answers are the only field that is not plainly something else.
+fn answer(mut fields: Vec<&Evidence>) -> io::Result<&Evidence> {
+    fields.retain(|field| !is_remark(field));
+    match fields[..] {
+        [only] => Ok(only),
+        [] => Err(refusal("no column holds answers", Remedy::AnswerColumn)),
+        _ => Err(several(&fields, "answer", Remedy::AnswerColumn)),
+    }
+}
+
+/// The answers in a file of their own, which may repeat the puzzles.
+fn lone_answer(mut fields: Vec<&Evidence>) -> io::Result<&Evidence> {
+    fields.retain(|field| !is_remark(field));
+    if fields.len() > 1 && fields.iter().filter(|field| field.holds_puzzles()).count() == 1 {
+        let is_named_answer = |field: &Evidence| super::names::is_answer_name(field.name.as_bytes());
+        fields.retain(|field| !field.holds_puzzles() || is_named_answer(field));
+    }
+    answer(fields)
+}
+
+fn is_remark(field: &Evidence) -> bool {
+    let name = field.name.trim().to_lowercase();
+    let name =
+        name.trim_start_matches("ninefold_").trim_end_matches(|c: char| c == '_' || c.is_ascii_digit());
+    match field.present {
+        _ if REMARKS.contains(&name) => field.boards() == 0,
+        // What a delimiter at the end of each row leaves.
+        0 => field.name.is_empty(),
+        present => field.numbers == present,
+    }
+}
+
+/// The first of some fields, if all hold the same boards.
+fn same_boards<'a>(fields: &[&'a Evidence], role: &str, remedy: Remedy) -> io::Result<Option<&'a Evidence>> {
+    match fields {
+        [first, others @ ..] if !others.iter().all(|other| other.has_same_boards(first)) => {
+            Err(several(fields, role, remedy))
+        }
+        _ => Ok(fields.first().copied()),
+    }
+}
+
+fn several(fields: &[&Evidence], role: &str, remedy: Remedy) -> io::Error {
+    refusal(format!("several columns could be the {role}: {}", list(fields)), remedy)
+}
+
+/// The field with a name or, failing that, a number.
+fn find<'a>(fields: &'a [Evidence], wanted: &str) -> io::Result<&'a Evidence> {
+    let tests: [&dyn Fn(&&Evidence) -> bool; 3] = [
+        &|field| field.name == wanted,
+        &|field| field.name.trim().eq_ignore_ascii_case(wanted.trim()),
+        &|field| wanted.parse() == Ok(field.columns.start + 1),
+    ];
+    let matches = tests.iter().map(|test| fields.iter().filter(test).collect::<Vec<_>>());
+    match matches.into_iter().find(|found| !found.is_empty()).as_deref() {
+        Some([only]) => Ok(only),
+        Some(twins) => Err(io::Error::other(format!(
+            "several columns have that name, so give its number: {}",
+            list(twins)
+        ))),
+        None => {
+            let all: Vec<_> = fields.iter().collect();
+            Err(io::Error::other(format!("no column {wanted:?}; the columns are {}", list(&all))))
+        }
+    }
+}
+
+fn list(fields: &[&Evidence]) -> String {
+    const MOST: usize = 20;
+    let name = |field: &&Evidence| format!("{:?} (column {})", field.name, field.columns.start + 1);
+    let more = (fields.len() > MOST).then(|| format!("and {} more", fields.len() - MOST));
+    fields.iter().take(MOST).map(name).chain(more).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,122 @@
+//! Values out of JSON text.
+
+use crate::model::{Grid, ParseError};
+use crate::notation::cells::{self, Cells};
+use crate::notation::line;
+use crate::notation::value::Value;
+use jiter::{Jiter, JiterError, JiterResult, Peek};
+
+/// Python writes `NaN` and `Infinity` unasked, so they are read.
+fn reader(json: &[u8]) -> Jiter<'_> {
+    Jiter::new(json).with_allow_inf_nan()
+}
+
+fn malformed(error: JiterError) -> ParseError {
+    ParseError::Malformed(
+        format!("not a row of JSON: {} at column {}", error.error_type, error.index + 1).into(),
+    )
+}
+
+/// A row that is one value.
+pub fn bare(row: &[u8]) -> Result<Value<'_>, ParseError> {
+    let row = line::trim_start(row).trim_ascii_end();
+    let mut json = reader(row);
+    json.next_skip().and_then(|()| json.finish()).map_err(malformed)?;
+    Ok(value(row))
+}
+
+/// Visits each key of an object, with its value still as JSON.
+pub fn entries<'a>(row: &'a [u8], mut visit: impl FnMut(&str, &'a str)) -> Result<(), ParseError> {
+    walk(row, str::to_owned, |key, json| visit(&key, str::from_utf8(json).unwrap_or_default()))
+}
+
+/// Visits each value of an object, still as JSON, with what was made of its key.
+#[inline]
+pub fn walk<'a, K>(
+    row: &'a [u8],
+    mut read_key: impl FnMut(&str) -> K,
+    mut visit: impl FnMut(K, &'a [u8]),
+) -> Result<(), ParseError> {
+    let row = line::trim_start(row);
+    str::from_utf8(row)
+        .map_err(|error| ParseError::Malformed(format!("not a row of JSON: {error}").into()))?;
+    let mut json = reader(row);
+    let mut all = || {
+        let mut next = json.next_object()?.map(&mut read_key);
+        while let Some(key) = next {
+            let peek = json.peek()?;
+            let start = json.current_index();
+            json.known_skip(peek)?;
+            visit(key, &row[start..json.current_index()]);
+            next = json.next_key()?.map(&mut read_key);
+        }
+        json.finish()
+    };
+    all().map_err(malformed)
+}
+
+/// A value that is known to be well formed.
+#[inline]
+pub fn value(json: &[u8]) -> Value<'_> {
+    let other = Value::Nested(Err(ParseError::NoBoard), json.len());
+    match json {
+        [b'"', text @ .., b'"'] if memchr::memchr(b'\\', text).is_none() => Value::text(text),
+        [b'"', ..] => {
+            reader(json).next_str().map_or(other, |text| Value::Text(text.as_bytes().to_vec().into()))
+        }
+        [b'[', ..] => Value::Nested(list(json), json.len()),
+        b"null" => Value::Missing,
+        [b'{' | b't' | b'f', ..] => other,
+        // A board may have been written as one long integer.
+        number if number.len() > 30 => Value::text(number),
+        number => reader(number).next_float().map_or(other, Value::Number),
+    }
+}
+
+fn list(json: &[u8]) -> Result<Grid, ParseError> {
+    fn add_items(json: &mut Jiter, cells: &mut Cells, depth: usize) -> JiterResult<bool> {
+        let mut next = json.next_array()?;
+        while let Some(peek) = next {
+            match peek {
+                Peek::Array if depth == 0 => {
+                    if !add_items(json, cells, 1)? {
+                        return Ok(false);
+                    }
+                    cells.end_row();
+                }
+                Peek::Array | Peek::Object | Peek::True | Peek::False => return Ok(false),
+                Peek::Null => json.known_null().map(|()| cells.push(cells::BLANK))?,
+                Peek::String => Value::text(json.known_str()?.as_bytes()).add_to(cells),
+                _ => cells.push(cells::of_number(json.known_float(peek)?)),
+            }
+            next = json.array_step()?;
+        }
+        Ok(true)
+    }
+    if let Some(board) = single_digits(json) {
+        return Ok(board);
+    }
+    let mut cells = Cells::default();
+    match add_items(&mut reader(json), &mut cells, 0) {
+        Ok(true) => cells.finish(),
+        _ => Err(ParseError::NoBoard),
+    }
+}
+
+/// The fast path for a list: 81 single digits, flat or in nines.
+fn single_digits(json: &[u8]) -> Option<Grid> {
+    let (mut grid, mut count, mut after_digit) = (Grid::EMPTY, 0, false);
+    for &byte in json {
+        match byte {
+            b'0'..=b'9' if !after_digit => {
+                *grid.0.get_mut(count)? = byte - b'0';
+                count += 1;
+            }
+            b',' | b' ' => {}
+            b'[' | b']' if count % 9 == 0 => {}
+            _ => return None,
+        }
+        after_digit = byte.is_ascii_digit();
+    }
+    (count == 81).then_some(grid)
+}

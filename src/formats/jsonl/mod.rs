@@ -1,0 +1,8 @@
+//! JSON Lines: a board is a string, 81 numbers or nine rows, alone on its line or in an object.
+
+mod json;
+pub mod objects;
+mod read;
+pub mod write;
+
+pub use read::Jsonl;

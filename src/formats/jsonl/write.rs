@@ -1,0 +1,37 @@
+//! JSON Lines output. An input's objects are copied as they are, and the results go at their end.
+
+use crate::formats::table::{Origins, Rows, Table, quoted, start_entry};
+use crate::model::{Kind, Records, Value, fresh_name};
+use std::io::{self, Write};
+
+pub fn encode(
+    table: &Table,
+    rows: &mut dyn Rows,
+    records: &Records,
+    origins: &Origins,
+) -> io::Result<Vec<u8>> {
+    let mut out = Vec::with_capacity(records.rows.len() * 320);
+    let names: Vec<String> = table.results.iter().map(|(name, _)| quoted(name)).collect();
+    for (record, &row) in records.rows.iter().enumerate() {
+        out.push(b'{');
+        let own_keys = rows.entries(table, row, origins, &mut out)?;
+        for (column, (name, kind)) in table.results.iter().enumerate() {
+            // A row may have a key that the first rows lacked, and it must not be overwritten either.
+            match own_keys.contains(name) {
+                true => start_entry(&quoted(&fresh_name(name, &own_keys)), &mut out),
+                false => start_entry(&names[column], &mut out),
+            }
+            match table.result(records, record, column) {
+                Value::Null => out.extend_from_slice(b"null"),
+                Value::Board(grid) => {
+                    [b"\"", &grid.to_ascii()[..], b"\""].iter().try_for_each(|part| out.write_all(part))?
+                }
+                Value::Number(number) => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+                Value::Text(json) if *kind == Kind::Json => out.extend_from_slice(json.as_bytes()),
+                Value::Text(text) => serde_json::to_writer(&mut out, text)?,
+            }
+        }
+        out.extend_from_slice(b"}\n");
+    }
+    Ok(out)
+}

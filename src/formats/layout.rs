@@ -1,0 +1,106 @@
+//! One input's layout, which says where to cut it and how to parse a piece.
+
+use super::csv::Csv;
+use super::fields::Roles;
+use super::jsonl::Jsonl;
+use super::parquet::Parquet;
+use super::plain::{Grids, Lines};
+use super::{Format, Parsed, whole_lines};
+
+/// How one input is laid out.
+pub enum Layout {
+    Lines(Lines),
+    Grids(Grids),
+    Csv(Csv),
+    Jsonl(Jsonl),
+    Parquet(Parquet),
+    /// There is no input, only a number of records to make.
+    Positions,
+}
+
+impl Layout {
+    /// The length of the whole records at the start of `text`, if there are any. If the input is `live`,
+    /// its writer may be waiting for the answer to the last.
+    pub fn cut(&self, text: &[u8], live: bool) -> Option<usize> {
+        match self {
+            Layout::Grids(grids) => grids.cut(text, live),
+            Layout::Csv(csv) => csv.cut(text),
+            _ => whole_lines(text),
+        }
+    }
+
+    /// Parses whole records of text.
+    pub fn parse(&self, text: &[u8]) -> Parsed {
+        match self {
+            Layout::Lines(lines) => lines.parse(text),
+            Layout::Grids(grids) => grids.parse(text),
+            Layout::Csv(csv) => csv.parse(text),
+            Layout::Jsonl(jsonl) => jsonl.parse(text),
+            _ => Parsed::default(),
+        }
+    }
+
+    /// The fields that are read, if it is a table.
+    pub fn roles(&self) -> Option<&Roles> {
+        match self {
+            Layout::Csv(csv) => Some(&csv.roles),
+            Layout::Jsonl(jsonl) => jsonl.roles.as_ref(),
+            Layout::Parquet(parquet) => Some(&parquet.chosen.roles),
+            _ => None,
+        }
+    }
+
+    pub(super) fn roles_mut(&mut self) -> Option<&mut Roles> {
+        match self {
+            Layout::Csv(csv) => Some(&mut csv.roles),
+            Layout::Jsonl(jsonl) => jsonl.roles.as_mut(),
+            _ => None,
+        }
+    }
+
+    pub fn has_answers(&self) -> bool {
+        match self {
+            Layout::Lines(lines) => lines.answers,
+            _ => self.roles().is_some_and(|roles| roles.answer.is_some()),
+        }
+    }
+
+    pub(super) fn description(&self) -> String {
+        match self {
+            Layout::Csv(csv) => format!("fields parted by {:?}", char::from(csv.delimiter)),
+            _ => self.text_format().map_or("a table", Format::name).to_owned(),
+        }
+    }
+
+    /// The names of the columns that pass through to a table.
+    pub(super) fn column_names(&self) -> Vec<Vec<u8>> {
+        match self {
+            Layout::Csv(csv) => csv.names.clone(),
+            Layout::Jsonl(jsonl) if jsonl.has_objects() => {
+                jsonl.keys.iter().map(|key| key.clone().into()).collect()
+            }
+            Layout::Parquet(parquet) => parquet
+                .stored
+                .arrow
+                .schema()
+                .fields()
+                .iter()
+                .map(|field| field.name().clone().into())
+                .collect(),
+            Layout::Positions => Vec::new(),
+            Layout::Lines(lines) if lines.has_notes => vec![b"puzzle".into(), b"note".into()],
+            _ => vec![b"puzzle".into()],
+        }
+    }
+
+    /// The output format that records are already in, if they are text.
+    pub fn text_format(&self) -> Option<Format> {
+        match self {
+            Layout::Lines(_) => Some(Format::Line),
+            Layout::Grids(_) => Some(Format::Grid),
+            Layout::Csv(csv) => Some(if csv.delimiter == b'\t' { Format::Tsv } else { Format::Csv }),
+            Layout::Jsonl(_) => Some(Format::Jsonl),
+            _ => None,
+        }
+    }
+}

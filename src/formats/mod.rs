@@ -1,0 +1,31 @@
+//! The formats that boards come in and results go out in. Each has a folder, with its reader and its writer.
+//!
+//! A reader takes bytes to fields, `notation` takes a field to a board, and `choice` says which reader and
+//! which field. A writer takes the input's other columns from any reader, through [`table::Rows`].
+
+mod arrow;
+pub mod choice;
+mod csv;
+mod encoder;
+mod fields;
+mod jsonl;
+mod layout;
+mod line_ends;
+mod needs;
+pub mod parquet;
+mod parsed;
+pub mod plain;
+mod refusal;
+mod table;
+mod writer;
+
+pub use arrow::boards_from_arrow;
+pub use encoder::{Body, Encoder, Heading};
+pub use layout::Layout;
+pub use line_ends::{first_text, line_at, lines, whole_lines};
+pub use needs::{Format, Needs, ReadOptions, Style};
+pub use parsed::{Parsed, Place};
+pub use table::Origins;
+pub use writer::Writer;
+
+use refusal::refusal;

@@ -1,0 +1,168 @@
+//! Parquet output. Workers encode and compress pages, and the writer joins them into row groups.
+
+mod categories;
+mod file;
+mod json;
+mod pages;
+mod schema;
+
+pub use file::FileWriter;
+pub use schema::Schema;
+
+use super::read::{Decoded, Leaf, Stored};
+use crate::formats::jsonl::Jsonl;
+use crate::formats::table::{Origins, Rows, Table};
+use crate::model::{Kind, Records, Value};
+use categories::Categories;
+use pages::{LeafBuilder, Pages};
+use std::{io, ops::Range, sync::Arc};
+
+/// Consecutive rows that belong in one row group.
+pub struct Part {
+    rows: usize,
+    /// The input and its row group, if the first columns are to be copied from there.
+    copied: Option<(Arc<Stored>, usize)>,
+    /// The other leaves.
+    leaves: Vec<Pages>,
+}
+
+/// How the input's columns reach the output.
+enum Passing {
+    /// Rows map one to one, so column chunks are copied unopened.
+    Copied(Arc<Stored>),
+    /// Rows are picked from each leaf, which may have categories to keep.
+    Picked(Vec<Option<Categories>>),
+    Json(json::Columns),
+    Strings,
+}
+
+pub struct Encoder {
+    passing: Passing,
+    pub schema: Schema,
+}
+
+impl Encoder {
+    /// For a Parquet input, of whose rows there may be `one_each`.
+    pub fn of_parquet(table: &Table, stored: &Arc<Stored>, one_each: bool) -> io::Result<Encoder> {
+        let passing = if one_each {
+            Passing::Copied(stored.clone())
+        } else {
+            Passing::Picked(Categories::of_leaves(stored)?)
+        };
+        Ok(Encoder { passing, schema: Schema::extending(stored, &table.results)? })
+    }
+
+    pub fn of_objects(table: &Table, jsonl: &Jsonl) -> io::Result<Encoder> {
+        let columns = json::Columns::new(jsonl);
+        Ok(Encoder {
+            schema: Schema::new(columns.types()?, &table.results)?,
+            passing: Passing::Json(columns),
+        })
+    }
+
+    pub fn of_strings(table: &Table) -> io::Result<Encoder> {
+        let types = table.keys.iter().map(|key| schema::text(key)).collect::<Result<_, _>>()?;
+        Ok(Encoder { passing: Passing::Strings, schema: Schema::new(types, &table.results)? })
+    }
+
+    /// The input's columns come from its `batch` if it is Parquet, and otherwise from its `rows`.
+    pub fn encode(
+        &self,
+        table: &Table,
+        batch: Option<&Decoded>,
+        rows: &mut dyn Rows,
+        records: &Records,
+        origins: &Origins,
+    ) -> io::Result<Vec<Part>> {
+        let leaves = match (&self.passing, batch) {
+            _ if records.rows.is_empty() => return Ok(Vec::new()),
+            (Passing::Copied(stored), _) => return self.beside_groups(table, stored, records, origins),
+            (Passing::Picked(_), Some(batch)) => {
+                batch.leaves.iter().map(|leaf| leaf.pick(&records.rows)).collect()
+            }
+            (Passing::Json(columns), _) => columns.leaves(records, origins)?,
+            _ => strings(table, rows, records, origins)?,
+        };
+        let pages = leaves.into_iter().enumerate().map(|(index, leaf)| {
+            let column = self.schema.leaves.column(index);
+            match &self.passing {
+                Passing::Picked(categories) => match &categories[index] {
+                    Some(categories) => categories.encode(&leaf, &column),
+                    None => Pages::encode(&leaf, column),
+                },
+                _ => Pages::encode(&leaf, column),
+            }
+        });
+        let leaves =
+            pages.chain(self.results(table, records, 0..records.rows.len())).collect::<io::Result<_>>()?;
+        Ok(vec![Part { rows: records.rows.len(), copied: None, leaves }])
+    }
+
+    /// The results alone, parted where the input's row groups are.
+    fn beside_groups(
+        &self,
+        table: &Table,
+        stored: &Arc<Stored>,
+        records: &Records,
+        origins: &Origins,
+    ) -> io::Result<Vec<Part>> {
+        let (mut parts, mut start) = (Vec::new(), 0);
+        while let Some(&row) = records.rows.get(start) {
+            let row = origins.lines_above + u64::from(row);
+            let group = stored.group_of(row);
+            let rows = (stored.end_of(group) - row).min((records.rows.len() - start) as u64) as usize;
+            let leaves = self.results(table, records, start..start + rows).collect::<io::Result<_>>()?;
+            parts.push(Part { rows, copied: Some((stored.clone(), group)), leaves });
+            start += rows;
+        }
+        Ok(parts)
+    }
+
+    fn results(
+        &self,
+        table: &Table,
+        records: &Records,
+        range: Range<usize>,
+    ) -> impl Iterator<Item = io::Result<Pages>> {
+        let first = self.schema.leaves.num_columns() - table.results.len();
+        table.results.iter().enumerate().map(move |(column, &(_, kind))| {
+            let mut leaf = if is_number(kind) { LeafBuilder::integers() } else { LeafBuilder::texts() };
+            for record in range.clone() {
+                let value = table.result(records, record, column);
+                leaf.push_levels((!matches!(value, Value::Null)).into(), None);
+                match value {
+                    Value::Null => {}
+                    Value::Board(grid) => leaf.push_text(&grid.to_ascii()),
+                    Value::Number(number) => leaf.push_integer(number.try_into().map_err(io::Error::other)?),
+                    Value::Text(text) => leaf.push_text(text.as_bytes()),
+                }
+            }
+            Pages::encode(&leaf.finish(), self.schema.leaves.column(first + column))
+        })
+    }
+}
+
+fn strings(
+    table: &Table,
+    rows: &mut dyn Rows,
+    records: &Records,
+    origins: &Origins,
+) -> io::Result<Vec<Leaf>> {
+    let mut leaves: Vec<_> = table.keys.iter().map(|_| LeafBuilder::texts()).collect();
+    for &row in &records.rows {
+        let mut column = 0;
+        rows.fields(table, row, origins, &mut |field| {
+            leaves[column].push_levels(field.is_some().into(), None);
+            if let Some(field) = field {
+                leaves[column].push_text(origins.utf8(row, &table.keys[column], field)?.as_bytes());
+            }
+            column += 1;
+            Ok(())
+        })?;
+    }
+    Ok(leaves.into_iter().map(LeafBuilder::finish).collect())
+}
+
+fn is_number(kind: Kind) -> bool {
+    matches!(kind, Kind::Number | Kind::Position)
+}

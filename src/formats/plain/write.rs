@@ -1,0 +1,87 @@
+//! Results alone, as lines or grids.
+
+use crate::formats::{Format, Origins, Style};
+use crate::model::{Batch, Kind, Records, Schema, Status, Value, Values};
+use crate::notation::draw::{self, Ink};
+
+/// The input's own records, each with its own line end.
+pub fn as_written(spaced: bool, records: &Records, origins: &Origins) -> Vec<u8> {
+    let (text, mut out) = (origins.text, Vec::with_capacity(origins.text.len()));
+    for &row in &records.rows {
+        let bytes = origins.places[row as usize].bytes();
+        let end: &[u8] = if text[bytes.end..].starts_with(b"\r\n") { b"\r\n" } else { b"\n" };
+        out.extend_from_slice(if spaced { b"\n" } else { b"" });
+        // A record that was too long to keep still has its place.
+        out.extend_from_slice(if bytes.is_empty() {
+            Status::Invalid.word().as_bytes()
+        } else {
+            &text[bytes]
+        });
+        out.extend_from_slice(end);
+    }
+    out
+}
+
+/// If records are `spaced`, each starts with an empty line.
+pub fn encode(style: &Style, spaced: bool, records: &Records, batch: &Batch) -> Vec<u8> {
+    if style.schema.echoes() {
+        let boards = records.rows.iter().map(|&row| batch.boards.grids()[row as usize]).collect();
+        let style = Style { schema: Schema::of(&[("puzzle", Kind::Board)]), ..style.clone() };
+        return encode(
+            &style,
+            spaced,
+            &Records { columns: vec![Values::Boards(boards)], ..records.clone() },
+            batch,
+        );
+    }
+    let grids = style.format == Some(Format::Grid);
+    if let ([Values::Boards(boards)], false) = (records.columns.as_slice(), grids) {
+        // The main job's own loop: one board or one word on each line.
+        let mut out = Vec::with_capacity(boards.len() * 82);
+        for (board, status) in boards.iter().zip(&records.statuses) {
+            if status.has_result() {
+                out.extend_from_slice(&board.to_ascii());
+            } else {
+                out.extend_from_slice(status.word().as_bytes());
+            }
+            out.push(b'\n');
+        }
+        return out;
+    }
+    let mut out = Vec::new();
+    for (record, (&status, &row)) in records.statuses.iter().zip(&records.rows).enumerate() {
+        out.extend_from_slice(if spaced { b"\n" } else { b"" });
+        let separator = if spaced { b'\n' } else { b'\t' };
+        let mut wordless = false;
+        for (index, column) in style.schema.columns.iter().enumerate() {
+            match records.value(record, index, column.kind) {
+                Value::Null => continue,
+                Value::Board(board) if grids => {
+                    let puzzle = &batch.boards.grids()[row as usize];
+                    let coloured = style.colour && column.kind == Kind::Solution;
+                    let drawing =
+                        draw::grid(
+                            board,
+                            |cell| if coloured { Ink::against(puzzle, cell) } else { Ink::Plain },
+                        );
+                    out.extend_from_slice(drawing.trim_end().as_bytes());
+                }
+                Value::Board(board) => out.extend_from_slice(&board.to_ascii()),
+                Value::Number(number) => {
+                    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+                    out.extend_from_slice(if status == Status::AtLimit { b"+" } else { b"" });
+                }
+                Value::Text(text) => out.extend_from_slice(text.trim_end().as_bytes()),
+            }
+            out.push(separator);
+            wordless = column.kind != Kind::Position;
+        }
+        if wordless {
+            out.pop();
+        } else {
+            out.extend_from_slice(status.word().as_bytes());
+        }
+        out.push(b'\n');
+    }
+    out
+}

@@ -1,0 +1,115 @@
+//! Where a job sends its records, and notes its problems.
+
+use crate::kernel::{Outcome, Unfinished, Work};
+use crate::model::{Batch, Error, Grid, Records, Remedy, Status, Values};
+
+/// How many problems of a run are described. The rest are only counted.
+pub const DESCRIBED_PROBLEMS: usize = 10;
+
+/// What a job has to say about a batch, beside its records.
+#[derive(Debug, Default)]
+pub struct Remarks {
+    /// The first few problems: the row in the batch, the cause, and what would settle it.
+    pub described: Vec<(usize, String, Option<Remedy>)>,
+    /// How many problems there were in all.
+    pub problems: u64,
+    /// The kernel's work.
+    pub work: Work,
+}
+
+/// Where a job's records go.
+pub struct Sink<'a> {
+    deliver: &'a mut dyn FnMut(Records) -> Result<(), Error>,
+    /// What the job has reported so far.
+    pub remarks: Remarks,
+}
+
+impl<'a> Sink<'a> {
+    /// A sink that passes records to `deliver`.
+    pub fn new(deliver: &'a mut dyn FnMut(Records) -> Result<(), Error>) -> Sink<'a> {
+        Sink { deliver, remarks: Remarks::default() }
+    }
+
+    /// Passes records on. A job with many to give calls this often, so that memory stays bounded.
+    pub fn send(&mut self, records: Records) -> Result<(), Error> {
+        (self.deliver)(records)
+    }
+
+    /// Adds up the work of a search. Every job's outcomes pass through here, so that no record is
+    /// made from one that was cancelled.
+    pub(super) fn admit(&mut self, outcomes: Vec<Outcome>) -> Result<Vec<Outcome>, Error> {
+        for outcome in &outcomes {
+            match outcome.unfinished() {
+                Some(cancelled @ Unfinished::Cancelled) => return Err(cancelled.error()),
+                None => self.remarks.work += outcome.work,
+            }
+        }
+        Ok(outcomes)
+    }
+
+    /// Sends a long text for each row, a few rows at a time.
+    pub(super) fn send_texts(
+        &mut self,
+        batch: &Batch,
+        mut text: impl FnMut(usize, &mut Self) -> (Status, String),
+    ) -> Result<(), Error> {
+        let rows: Vec<u32> = (0..batch.boards.len() as u32).collect();
+        rows.chunks(256).try_for_each(|rows| {
+            let (statuses, texts) = rows
+                .iter()
+                .map(|&row| text(row as usize, self))
+                .map(|(status, text)| (status, text.into()))
+                .unzip();
+            self.send(Records { rows: rows.to_vec(), statuses, columns: vec![Values::Texts(texts)] })
+        })
+    }
+
+    /// Notes a problem with a row. Rows must come in order.
+    pub fn problem(&mut self, row: usize, cause: impl FnOnce() -> String) {
+        self.problem_with(None, row, cause);
+    }
+
+    pub(super) fn problem_with(
+        &mut self,
+        remedy: Option<Remedy>,
+        row: usize,
+        cause: impl FnOnce() -> String,
+    ) {
+        self.remarks.problems += 1;
+        if self.remarks.described.len() < DESCRIBED_PROBLEMS {
+            self.remarks.described.push((row, cause(), remedy));
+        }
+    }
+
+    /// A row's board. An unreadable one is noted as a problem.
+    #[inline]
+    pub fn board<'b>(&mut self, batch: &'b Batch, row: usize) -> Result<&'b Grid, Status> {
+        batch.boards.get(row).map_err(|fault| {
+            self.problem(row, || fault.to_string());
+            Status::Invalid
+        })
+    }
+
+    /// A row's board, if the `count` of its solutions is exactly one. Any other is noted as a problem.
+    #[inline(always)]
+    pub(super) fn proper<'b>(
+        &mut self,
+        batch: &'b Batch,
+        row: usize,
+        count: u64,
+    ) -> Result<&'b Grid, Status> {
+        let grid = self.board(batch, row)?;
+        match count {
+            1 => Ok(grid),
+            0 => {
+                let clash = || grid.clashes().next().map(|clash| format!("no solution: {clash}"));
+                self.problem(row, || clash().unwrap_or_else(|| "no solution".into()));
+                Err(Status::Unsolvable)
+            }
+            _ => {
+                self.problem(row, || "more than one solution".into());
+                Err(Status::Multiple)
+            }
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Techniques, grades, and one step of a solution.
+
+use crate::model::{Cell, Digit, Digits, Unit};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use std::fmt;
+
+/// How hard a puzzle is for a person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Grade {
+    /// Singles are enough
+    Easy,
+    /// It needs locked candidates or pairs
+    Medium,
+    /// It needs triples, X-wing, swordfish, XY-wing or XYZ-wing
+    Hard,
+    /// It is beyond those
+    Extreme,
+}
+
+impl Grade {
+    /// The grade of a puzzle whose hardest technique is this.
+    pub fn needed_for(hardest: Option<Technique>) -> Grade {
+        match hardest {
+            _ if hardest <= Some(Technique::NakedSingle) => Grade::Easy,
+            _ if hardest <= Some(Technique::HiddenPair) => Grade::Medium,
+            Some(Technique::Guess) => Grade::Extreme,
+            _ => Grade::Hard,
+        }
+    }
+
+    /// The word that stands for it in output.
+    pub fn name(self) -> &'static str {
+        ["easy", "medium", "hard", "extreme"][self as usize]
+    }
+}
+
+/// A way to make progress, simplest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Technique {
+    /// A digit has one place left in a unit.
+    HiddenSingle,
+    /// A cell has one candidate left.
+    NakedSingle,
+    /// In a square or a line, a digit's places all lie where the two cross.
+    LockedCandidates,
+    /// Two cells of a unit have only two digits between them.
+    NakedPair,
+    /// Two digits have only two places in a unit.
+    HiddenPair,
+    /// In two lines, a digit's places lie on two crossing lines.
+    XWing,
+    /// Three cells of a unit have only three digits between them.
+    NakedTriple,
+    /// In three lines, a digit's places lie on three crossing lines.
+    Swordfish,
+    /// Three digits have only three places in a unit.
+    HiddenTriple,
+    /// A cell of XY sees one of XZ and one of YZ.
+    XyWing,
+    /// A cell of XYZ sees one of XZ and one of YZ.
+    XyzWing,
+    /// None of the others applies.
+    Guess,
+}
+
+impl Technique {
+    /// The word that stands for it in output.
+    pub fn name(self) -> &'static str {
+        match self {
+            Technique::HiddenSingle => "hidden-single",
+            Technique::NakedSingle => "naked-single",
+            Technique::LockedCandidates => "locked-candidates",
+            Technique::NakedPair => "naked-pair",
+            Technique::HiddenPair => "hidden-pair",
+            Technique::XWing => "x-wing",
+            Technique::NakedTriple => "naked-triple",
+            Technique::Swordfish => "swordfish",
+            Technique::HiddenTriple => "hidden-triple",
+            Technique::XyWing => "xy-wing",
+            Technique::XyzWing => "xyz-wing",
+            Technique::Guess => "guess",
+        }
+    }
+}
+
+/// What a step does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    /// It fills a cell, and so takes that digit from the cell's peers.
+    Place(Cell, Digit),
+    /// It removes candidates.
+    Remove(Vec<(Cell, Digit)>),
+}
+
+/// One use of a technique. It prints as a sentence, and serialises as an object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The technique.
+    pub technique: Technique,
+    /// The units that it reasons in.
+    pub units: Vec<Unit>,
+    /// The cells that it reasons from.
+    pub cells: Vec<Cell>,
+    /// The digits that it reasons about.
+    pub digits: Digits,
+    /// What follows.
+    pub action: Action,
+}
+
+impl Step {
+    pub(super) fn placing(technique: Technique, unit: Option<Unit>, cell: Cell, digit: Digit) -> Step {
+        Step {
+            technique,
+            units: unit.into_iter().collect(),
+            cells: vec![cell],
+            digits: Digits(digit.bit()),
+            action: Action::Place(cell, digit),
+        }
+    }
+}
+
+fn list(f: &mut fmt::Formatter, items: impl IntoIterator<Item = impl fmt::Display>) -> fmt::Result {
+    items
+        .into_iter()
+        .enumerate()
+        .try_for_each(|(i, item)| write!(f, "{}{item}", if i == 0 { "" } else { ", " }))
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: ", self.technique.name())?;
+        let removed = match (&self.action, self.units.first()) {
+            (Action::Remove(removed), _) => removed,
+            (Action::Place(cell, digit), Some(unit)) => {
+                return write!(f, "{cell} is {digit}, its only place in {unit}");
+            }
+            (Action::Place(cell, digit), None) if self.technique == Technique::Guess => {
+                return write!(f, "no technique applies; {cell} is {digit}");
+            }
+            (Action::Place(cell, digit), None) => return write!(f, "{cell} is {digit}, its only candidate"),
+        };
+        list(f, self.digits.iter())?;
+        f.write_str(" at ")?;
+        list(f, &self.cells)?;
+        if !self.units.is_empty() {
+            f.write_str(" (")?;
+            list(f, &self.units)?;
+            f.write_str(")")?;
+        }
+        f.write_str("; remove ")?;
+        list(f, removed.iter().map(|(cell, digit)| format!("{digit} from {cell}")))
+    }
+}
+
+#[derive(serde::Serialize)]
+struct Mark {
+    row: u8,
+    column: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    digit: Option<u8>,
+}
+
+impl Serialize for Step {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mark = |cell: &Cell, digit: Option<&Digit>| Mark {
+            row: cell.row(),
+            column: cell.column(),
+            digit: digit.map(|digit| digit.get()),
+        };
+        let (placed, removed) = match &self.action {
+            Action::Place(cell, digit) => (vec![mark(cell, Some(digit))], Vec::new()),
+            Action::Remove(marks) => {
+                (Vec::new(), marks.iter().map(|(cell, digit)| mark(cell, Some(digit))).collect())
+            }
+        };
+        let mut object = serializer.serialize_map(Some(6))?;
+        object.serialize_entry("technique", self.technique.name())?;
+        object.serialize_entry("units", &self.units.iter().map(Unit::to_string).collect::<Vec<_>>())?;
+        object
+            .serialize_entry("cells", &self.cells.iter().map(|cell| mark(cell, None)).collect::<Vec<_>>())?;
+        object.serialize_entry("digits", &self.digits.iter().map(Digit::get).collect::<Vec<_>>())?;
+        object.serialize_entry("placed", &placed)?;
+        object.serialize_entry("removed", &removed)?;
+        object.end()
+    }
+}

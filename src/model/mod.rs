@@ -1,0 +1,20 @@
+//! The vocabulary of every other folder. Nothing here reads text, or uses files or threads.
+
+mod batch;
+mod cell;
+mod error;
+pub mod geometry;
+mod grid;
+mod isomorph;
+pub mod random;
+mod records;
+mod schema;
+
+pub use batch::{Batch, Boards};
+pub(crate) use cell::bits;
+pub use cell::{Cell, Clash, Digit, Digits, Unit};
+pub use error::{Error, OutOfRange, ParseError, Remedy, UnsupportedSimd};
+pub use grid::Grid;
+pub use isomorph::{ORDERS, Transformation};
+pub use records::{Records, Status, Value, Values};
+pub use schema::{Answers, Column, Kind, Schema, fresh_name};

@@ -1,0 +1,102 @@
+//! A field of a record, as any container gives it.
+
+use super::cells::{self, BLANK, Cells, Code, NO_CELL};
+use super::damage;
+use super::tokens::tokens;
+use crate::model::{Grid, ParseError};
+use std::borrow::Cow;
+
+/// The longest record, in bytes.
+pub const MAX_RECORD: usize = 1 << 20;
+
+pub enum Value<'a> {
+    Missing,
+    Text(Cow<'a, [u8]>),
+    Number(f64),
+    /// A list, or anything else with parts: what it reads as, and about how long it is.
+    Nested(Result<Grid, ParseError>, usize),
+}
+
+impl<'a> Value<'a> {
+    #[inline]
+    pub fn text(text: &'a [u8]) -> Value<'a> {
+        Value::Text(Cow::Borrowed(text))
+    }
+
+    #[inline]
+    pub fn board(&self) -> Result<Grid, ParseError> {
+        match self {
+            Value::Text(text) if text.len() > MAX_RECORD => Err(ParseError::TooLong),
+            Value::Text(text) => super::board(text),
+            Value::Nested(board, _) => board.clone(),
+            Value::Number(number) => {
+                Err(damage::spreadsheet_number(format!("{number:+E}").as_bytes())
+                    .unwrap_or(ParseError::NoBoard))
+            }
+            Value::Missing => Err(ParseError::NoBoard),
+        }
+    }
+
+    /// Its code as a single cell.
+    #[inline]
+    pub fn cell(&self) -> Code {
+        match self {
+            Value::Missing => BLANK,
+            Value::Text(text) => cells::of_word(text.trim_ascii()).unwrap_or(NO_CELL),
+            Value::Number(number) => cells::of_number(*number),
+            Value::Nested(..) => NO_CELL,
+        }
+    }
+
+    /// Adds it to a list's cells, as one cell or, if it is longer text, as a row.
+    #[inline]
+    pub fn add_to(&self, cells: &mut Cells) {
+        match (self.cell(), self) {
+            (NO_CELL, Value::Text(row)) if row.len() > 2 => {
+                tokens(row).for_each(|word| cells.push_word(word.text));
+                cells.end_row();
+            }
+            (code, _) => cells.push(code),
+        }
+    }
+
+    pub fn is_missing(&self) -> bool {
+        match self {
+            Value::Missing => true,
+            Value::Text(text) => text.trim_ascii().is_empty(),
+            Value::Number(number) => number.is_nan(),
+            Value::Nested(..) => false,
+        }
+    }
+
+    /// Whether it is a number of under 20 digits, such as an id or a score.
+    pub fn is_plain_number(&self) -> bool {
+        match self {
+            Value::Number(number) => number.abs() < 1e19,
+            Value::Text(text) => {
+                let number = str::from_utf8(text.trim_ascii()).ok().and_then(|text| text.parse().ok());
+                text.len() < 30 && number.is_some_and(|number| Value::Number(number).is_plain_number())
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it has room for a board.
+    pub fn is_long(&self) -> bool {
+        match self {
+            Value::Text(text) => text.len() >= 81,
+            Value::Nested(_, length) => *length >= 81,
+            _ => false,
+        }
+    }
+
+    /// Whether a value that is not a board, for this `fault`, was meant to be one.
+    pub fn is_damaged_board(&self, fault: &ParseError) -> bool {
+        match (self, fault) {
+            (Value::Text(text), ParseError::OtherKind(_)) => text.len() > 81,
+            (Value::Text(text), _) => damage::is_damaged_board(text),
+            (_, ParseError::Length(cells)) => (damage::DAMAGED_BOARD..2 * 81).contains(cells),
+            (_, fault) => *fault != ParseError::NoBoard,
+        }
+    }
+}
