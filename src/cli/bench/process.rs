@@ -105,10 +105,10 @@ impl Workload {
         let messages = self.folder.path().join("messages.txt");
         let run = || {
             // Another program's answers must not pass for this one's.
-            File::create(self.answers())?;
+            let answers = File::create(self.answers())?;
             let mut command = program.command(&self.file, &self.answers())?;
             let to_stdout = keep && !program.mentions("{out}");
-            command.stdout(if to_stdout { File::create(self.answers())?.into() } else { Stdio::null() });
+            command.stdout(if to_stdout { answers.into() } else { Stdio::null() });
             timed(command.stderr(File::create(&messages)?), timeout)
         };
         match run().map_err(|error| format!("it could not be run: {error}"))? {

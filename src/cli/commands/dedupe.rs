@@ -31,7 +31,7 @@ impl Args {
         session.reporter.leave_out_brief_summary();
 
         let (excluded, read) =
-            (Dedupe::default(), ReadOptions { column: self.against_column, ..ReadOptions::default() });
+            (Dedupe::only_noting(), ReadOptions { column: self.against_column, ..ReadOptions::default() });
         let reading = Pipeline { read, to: Some(crate::Format::Line), ..session.pipeline.clone() };
         let against = self.against.iter().map(|file| options::input(file)).collect();
         let before =
