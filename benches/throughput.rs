@@ -42,7 +42,8 @@ fn pipeline(criterion: &mut Criterion) {
     let boards = sample().repeat(100);
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, boards.iter().map(|board| format!("{board}\n")).collect::<String>()).unwrap();
-    let pipeline = Pipeline { threads: Some(NonZeroUsize::MIN), ..Pipeline::default() };
+    let mut pipeline = Pipeline::default();
+    pipeline.threads = Some(NonZeroUsize::MIN);
     let mut group = criterion.benchmark_group("pipeline");
     group.throughput(Throughput::Elements(boards.len() as u64));
     group.bench_function("solve", |b| {

@@ -22,6 +22,16 @@ fn clues(puzzle: &Grid) -> Vec<usize> {
     (0..81).filter(|&cell| puzzle.digits()[cell] != 0).collect()
 }
 
+fn recipe(change: impl FnOnce(&mut Recipe)) -> Recipe {
+    options(change)
+}
+
+fn varied(recipe: &Recipe, change: impl FnOnce(&mut Recipe)) -> Recipe {
+    let mut recipe = recipe.clone();
+    change(&mut recipe);
+    recipe
+}
+
 fn generate(recipe: Recipe, count: u64) -> Vec<Generated> {
     let made = recipe.generate(&Solver::new(), 0..count).unwrap();
     assert_eq!(made.len() as u64, count);
@@ -40,7 +50,7 @@ fn generated_puzzles_are_unique_minimal_and_symmetric() {
     ];
     for (symmetry, image) in images {
         let next = |&cell: &usize| Some(image(cell / 9, cell % 9)).map(|(row, column)| row * 9 + column);
-        for Generated { puzzle, solution } in generate(Recipe { symmetry, ..Recipe::default() }, 40) {
+        for Generated { puzzle, solution, .. } in generate(recipe(|recipe| recipe.symmetry = symmetry), 40) {
             assert!(solutions(puzzle) == 1 && is_solution(&puzzle, &solution), "{puzzle}");
             for cell in clues(&puzzle) {
                 let orbit: Vec<usize> = std::iter::successors(Some(cell), next).take(4).collect();
@@ -54,13 +64,13 @@ fn generated_puzzles_are_unique_minimal_and_symmetric() {
 #[test]
 fn recipes_are_met_or_refused() {
     for range in [22..=23, 30..=33, 81..=81] {
-        let made = generate(Recipe { clues: Some(range.clone()), ..Recipe::default() }, 150);
+        let made = generate(recipe(|recipe| recipe.clues = Some(range.clone())), 150);
         assert_eq!(made.iter().map(|made| made.puzzle.clues()).collect::<HashSet<_>>(), range.collect());
         assert!(made.iter().all(|made| solutions(made.puzzle) == 1));
     }
     for grade in [Grade::Easy, Grade::Medium, Grade::Hard, Grade::Extreme] {
-        let made = generate(Recipe { grade: Some(grade), ..Recipe::default() }, 20);
-        assert!(made.iter().all(|made| Grade::needed_for(rate(&made.puzzle)) == grade));
+        let made = generate(recipe(|recipe| recipe.grade = Some(grade)), 20);
+        assert!(made.iter().all(|made| rating::naive(&made.puzzle).unwrap().1 == grade));
     }
     for (clues, symmetry, cause) in [
         (10..=16, Symmetry::None, "fewer than 17"),
@@ -68,8 +78,12 @@ fn recipes_are_met_or_refused() {
         (17..=19, Symmetry::None, "fewer than 20 clues are out of"),
         (20..=20, Symmetry::None, "in 900 tries"),
     ] {
-        let refusal = Recipe { clues: Some(clues), symmetry, max_tries: 900, ..Recipe::default() }
-            .generate(&Solver::new(), 0..50);
+        let refusal = recipe(|recipe| {
+            recipe.clues = Some(clues);
+            recipe.symmetry = symmetry;
+            recipe.max_tries = 900;
+        })
+        .generate(&Solver::new(), 0..50);
         assert!(refusal.unwrap_err().to_string().contains(cause));
     }
 }
@@ -81,43 +95,46 @@ fn a_range_of_clues_is_spread_over_as_far_as_it_can_be_reached() {
         generate(recipe, count).iter().for_each(|made| tally[made.puzzle.clues()] += 1);
         tally
     };
-    let with = |clues| Recipe { clues: Some(clues), ..Recipe::default() };
+    let with = |clues| recipe(|recipe| recipe.clues = Some(clues));
     let even = tally(with(24..=50), 1350);
     assert_eq!(even[24..=50].iter().sum::<u32>(), 1350);
     assert!(even[24..=50].iter().all(|count| (25..80).contains(count)), "{even:?}");
     let widest = tally(with(17..=81), 600);
     assert!(widest[23..].iter().all(|count| (1..25).contains(count)), "{widest:?}");
-    let turned = tally(Recipe { symmetry: Symmetry::Rotate90, ..with(32..=39) }, 200);
+    let turned = tally(varied(&with(32..=39), |recipe| recipe.symmetry = Symmetry::Rotate90), 200);
     assert!([32, 33, 36, 37].iter().all(|&clues| (30..70).contains(&turned[clues])), "{turned:?}");
     // No extreme puzzle is nearly full, and those counts must not stop the run.
-    let extreme = tally(Recipe { grade: Some(Grade::Extreme), ..with(32..=81) }, 5);
+    let extreme = tally(varied(&with(32..=81), |recipe| recipe.grade = Some(Grade::Extreme)), 5);
     assert_eq!(extreme[32..=51].iter().sum::<u32>(), 5);
-    let refusal = Recipe { grade: Some(Grade::Hard), ..with(75..=81) }.check().unwrap_err();
+    let refusal = varied(&with(75..=81), |recipe| recipe.grade = Some(Grade::Hard)).check().unwrap_err();
     assert!(refusal.to_string().contains("out of the generator's reach"));
 }
 
 #[test]
 fn recipes_that_differ_share_no_solution() {
-    let plain = Recipe { seed: 1, ..Recipe::default() };
+    let plain = recipe(|recipe| recipe.seed = 1);
     let mut recipes = vec![plain.clone()];
     for clues in [30..=30, 40..=40, 30..=40, 30..=41, 17..=81] {
-        recipes.push(Recipe { clues: Some(clues), ..plain.clone() });
+        recipes.push(varied(&plain, |recipe| recipe.clues = Some(clues)));
     }
     for symmetry in [Symmetry::Rotate90, Symmetry::Rotate180, Symmetry::Mirror, Symmetry::Flip] {
-        recipes.push(Recipe { symmetry, ..plain.clone() });
-        recipes.push(Recipe { symmetry, clues: Some(40..=40), ..plain.clone() });
+        recipes.push(varied(&plain, |recipe| recipe.symmetry = symmetry));
+        recipes.push(varied(&plain, |recipe| {
+            recipe.symmetry = symmetry;
+            recipe.clues = Some(40..=40);
+        }));
     }
     for grade in [Grade::Easy, Grade::Medium, Grade::Extreme] {
-        recipes.push(Recipe { grade: Some(grade), ..plain.clone() });
+        recipes.push(varied(&plain, |recipe| recipe.grade = Some(grade)));
     }
     let made: Vec<_> = recipes.into_iter().flat_map(|recipe| generate(recipe, 20)).collect();
     assert_eq!(made.iter().map(|made| canon(&made.solution)).collect::<HashSet<_>>().len(), made.len());
-    assert_eq!(generate(Recipe { max_tries: 7, ..plain }, 20), made[..20]);
+    assert_eq!(generate(varied(&plain, |recipe| recipe.max_tries = 7), 20), made[..20]);
 }
 
 #[test]
 fn the_sample_file_is_what_its_first_line_says() {
-    let made = generate(Recipe { seed: 9, ..Recipe::default() }, 1000);
+    let made = generate(recipe(|recipe| recipe.seed = 9), 1000);
     assert!(made.iter().map(|made| made.puzzle).eq(data("sample.txt")));
 }
 
@@ -131,12 +148,15 @@ fn a_cancelled_solver_gives_whole_results_or_an_error() {
 
 #[test]
 fn a_series_is_the_same_however_it_is_divided_and_shares_nothing_with_another() {
-    let recipe = Recipe { seed: 1, clues: Some(22..=30), ..Recipe::default() };
-    let whole = generate(recipe.clone(), 200);
+    let series = recipe(|recipe| {
+        recipe.seed = 1;
+        recipe.clues = Some(22..=30);
+    });
+    let whole = generate(series.clone(), 200);
     for (set, start) in ninefold::InstructionSet::available().zip([0, 77, 199]) {
-        assert_eq!(recipe.generate(&Solver::on(set).unwrap(), start..200).unwrap(), whole[start as usize..]);
+        assert_eq!(series.generate(&Solver::on(set).unwrap(), start..200).unwrap(), whole[start as usize..]);
     }
-    let other = generate(Recipe { seed: 0, ..recipe }, 200);
+    let other = generate(varied(&series, |recipe| recipe.seed = 0), 200);
     assert_eq!(whole.iter().chain(&other).map(|made| canon(&made.puzzle)).collect::<HashSet<_>>().len(), 400);
 }
 
@@ -243,23 +263,27 @@ fn isomorphs_share_their_canonical_form() {
 }
 
 #[test]
-fn classes_tell_apart_boards_that_differ_in_one_cell() {
-    let mut classes = Classes::default();
-    let boards: Vec<Grid> = (0..81 * 9)
-        .map(|n| {
-            Grid::from_digits(std::array::from_fn(|at| if at == n / 9 { (n % 9) as u8 } else { 9 })).unwrap()
-        })
-        .collect();
-    assert!(boards.iter().all(|board| classes.insert(board).unwrap() == Seen::Never));
-    assert!(
-        boards.iter().enumerate().all(|(number, board)| classes.insert(board).unwrap() == Seen::As(number))
-    );
+fn ratings_and_grades_match_the_naive_rater() {
+    let mut needed = HashSet::new();
+    for puzzle in generate(Recipe::default(), 4000).iter().map(|made| made.puzzle) {
+        let (technique, grade) = rating::naive(&puzzle).unwrap();
+        let hardest = rate(&puzzle);
+        assert_eq!((hardest, Grade::needed_for(hardest)), (Some(technique), grade), "{puzzle}");
+        needed.insert(technique);
+    }
+    assert!(needed.len() >= 10, "{needed:?}");
+}
+
+#[test]
+fn the_seeded_grids_are_of_many_classes() {
+    let grids = full_grids(20, &mut Rng::with_seed(16));
+    assert_eq!(grids.iter().map(canon).collect::<HashSet<_>>().len(), 20);
 }
 
 #[test]
 fn no_step_loses_the_solution_and_isomorphs_rate_alike() {
     let (mut rng, mut used) = (Rng::with_seed(15), HashSet::new());
-    for Generated { puzzle, solution } in generate(Recipe::default(), 4000) {
+    for Generated { puzzle, solution, .. } in generate(Recipe::default(), 4000) {
         let (steps, mut board) = (explain(&puzzle, &solution), Board::from(puzzle));
         for step in &steps {
             match &step.action {
@@ -270,6 +294,7 @@ fn no_step_loses_the_solution_and_isomorphs_rate_alike() {
                     };
                     assert!(!marks.is_empty() && marks.iter().all(sound), "{puzzle}: {step}");
                 }
+                other => panic!("unchecked: {other:?}"),
             }
             used.insert(step.technique);
         }

@@ -3,7 +3,8 @@
 mod support;
 
 use fastrand::Rng;
-use ninefold::jobs::{self, Batch, Job, Sink};
+use ninefold::internal::Batch;
+use ninefold::jobs::{self, Job, Sink};
 use ninefold::{Grid, InstructionSet, Solver, Unfinished};
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -30,7 +31,13 @@ fn all_solutions(solver: &Solver, boards: &[Grid], limit: u64) -> Vec<Vec<Grid>>
 
 #[test]
 fn counts_and_solutions_match_the_oracle() {
-    let boards = [random_boards(1, 500), vec![Grid::EMPTY, grid(SOLUTION), grid(&"1".repeat(81))]].concat();
+    let boards = [
+        random_boards(1, 500),
+        sparse_boards(1, 200),
+        data("sample.txt")[..30].to_vec(),
+        vec![Grid::EMPTY, grid(SOLUTION), grid(&"1".repeat(81))],
+    ]
+    .concat();
     let expected: Vec<_> = boards.iter().map(|board| oracle(board, 40)).collect();
     for count in [0, 1, 2, 40] {
         assert!(expected.iter().filter(|found| found.len() == count).count() > 10, "too few with {count}");
@@ -70,8 +77,13 @@ fn a_full_board_with_a_fault_in_only_one_kind_of_unit_is_unsolvable() {
 /// Outcomes include the first solution and the work counters.
 #[test]
 fn outcomes_do_not_depend_on_neighbours_lanes_or_threads() {
-    let mut boards =
-        [random_boards(2, 150), data("sample.txt")[..100].to_vec(), vec![Grid::EMPTY; 2]].concat();
+    let mut boards = [
+        random_boards(2, 130),
+        sparse_boards(2, 20),
+        data("sample.txt")[..100].to_vec(),
+        vec![Grid::EMPTY; 2],
+    ]
+    .concat();
     Rng::with_seed(2).shuffle(&mut boards);
     for limit in [1, 2, 7, 300] {
         let alone: Vec<_> = boards.iter().map(|board| Solver::new().search_one(board, limit)).collect();
@@ -102,14 +114,11 @@ fn solutions_come_in_one_order_and_start_with_the_first() {
 
 #[test]
 fn large_counts_are_exact_on_any_number_of_threads() {
-    // A board's count is the sum of the counts with each digit in one of its blanks.
     let loose = PUZZLE.replacen("1", ".", 1);
-    let parts =
-        (1..=9).map(|digit| ninefold::count(&grid(&PUZZLE.replacen("1", &digit.to_string(), 1)), u64::MAX));
-    let expected: u64 = parts.sum();
+    let expected = oracle(&grid(&loose), usize::MAX).len() as u64;
     assert!(expected > 40_000, "{expected}");
     for threads in [1, 3] {
-        let pool = ninefold::thread_pool(threads.try_into().ok()).unwrap();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         for solver in solvers() {
             let count = |board, limit| pool.install(|| solver.search_parallel(&[board], limit)[0].count);
             assert_eq!(count(grid(&loose), u64::MAX), expected);
@@ -158,17 +167,20 @@ fn no_job_makes_records_of_a_cancelled_search() {
         (result.map_err(|error| error.to_string()), sent)
     };
     let stopping: [&dyn Job; 5] = [
-        &jobs::Solve { unique: true },
-        &jobs::Count { limit: 5 },
-        &jobs::Rate,
+        &options(|job: &mut jobs::Solve| job.unique = true),
+        &options(|job: &mut jobs::Count| job.limit = 5),
+        &jobs::Rate::default(),
         &jobs::Verify::default(),
         &jobs::Generate::default(),
     ];
     for job in stopping {
         assert_eq!(records(job, &cancelled), (Err("the search was cancelled".into()), vec![]));
     }
-    let finishing: [&dyn Job; 3] =
-        [&jobs::SolveAll { limit: 5 }, &jobs::Minimize::default(), &jobs::Explain::default()];
+    let finishing: [&dyn Job; 3] = [
+        &options(|job: &mut jobs::SolveAll| job.limit = 5),
+        &jobs::Minimize::default(),
+        &jobs::Explain::default(),
+    ];
     for job in finishing {
         assert_eq!(records(job, &cancelled), records(job, &Solver::new()));
     }
@@ -184,7 +196,12 @@ fn every_public_board_is_solved() {
             assert!(is_solution(board, outcome.solution().unwrap()), "{board}");
             assert_eq!(outcome.count, if name == "serg" { 2 } else { 1 }, "{board}");
         }
-        assert!(solvers().iter().all(|solver| solver.search_parallel(&boards, 2) == outcomes));
+        // The narrow instruction sets are slow, so each takes an even sample.
+        let step = boards.len().div_ceil(2000);
+        let sample: Vec<_> = boards.iter().copied().step_by(step).collect();
+        for solver in solvers() {
+            assert!(solver.search_parallel(&sample, 2).iter().eq(outcomes.iter().step_by(step)), "{name}");
+        }
     }
 }
 

@@ -65,3 +65,26 @@ fn pack(grid: &Grid) -> Key {
     }
     key
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn classes_tell_apart_boards_that_differ_in_one_cell() {
+        let mut classes = Classes::default();
+        let boards: Vec<Grid> = (0..81 * 9)
+            .map(|n| {
+                Grid::from_digits(std::array::from_fn(|at| if at == n / 9 { (n % 9) as u8 } else { 9 }))
+                    .unwrap()
+            })
+            .collect();
+        assert!(boards.iter().all(|board| classes.insert(board).unwrap() == Seen::Never));
+        assert!(
+            boards
+                .iter()
+                .enumerate()
+                .all(|(number, board)| classes.insert(board).unwrap() == Seen::As(number))
+        );
+    }
+}

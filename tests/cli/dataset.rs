@@ -108,7 +108,6 @@ fn steps_come_as_prose_or_as_json() {
 }
 
 #[test]
-#[cfg(feature = "parquet")]
 fn the_commands_of_the_datasets_page_give_a_clean_train_and_test_set() {
     let folder = Folder::with(&[]);
     let page = include_str!("../../docs/datasets.md");

@@ -99,7 +99,7 @@ fn the_output_keeps_its_acl_or_its_lack_of_one() {
 
 #[test]
 #[ignore = "needs root, to act as other users"]
-fn the_output_keeps_its_group_or_is_refused() {
+fn as_root_the_output_keeps_its_group_or_is_refused() {
     let folder = Folder::with(&[("in", &PUZZLE), ("ours", &"old"), ("theirs", &"old")]);
     // Where another user can reach it.
     fs::copy(crate::BINARY, folder.path("ninefold")).unwrap();

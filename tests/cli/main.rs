@@ -12,6 +12,7 @@ mod grids;
 mod lines;
 mod mutation;
 mod passing;
+mod pinned;
 mod requests;
 mod show;
 mod solve;

@@ -79,9 +79,7 @@ fn damaged_binary_files_never_panic_or_lose_a_record_unnoticed() {
     let (mut rng, folder) =
         (Rng::with_seed(23), Folder::with(&[("in", &as_lines(&data("sample.txt")[..50]))]));
     let expected = folder.run("in").ok();
-    for name in
-        ["a.csv.gz", "a.jsonl.zst", "a.parquet"].into_iter().take(2 + usize::from(cfg!(feature = "parquet")))
-    {
+    for name in ["a.csv.gz", "a.jsonl.zst", "a.parquet"] {
         folder.run(&format!("dedupe in -o {name}")).ok();
         let whole = fs::read(folder.path(name)).unwrap();
         for _ in 0..40 {

@@ -31,7 +31,6 @@ fn copies_of_wide_rows_are_the_same_in_pieces() {
     assert!(run("shuffle --seed 1 --copies 130 --to csv", &table).ok() == expected);
 }
 
-#[cfg(feature = "parquet")]
 mod parquet {
     use super::*;
     use crate::Folder;
@@ -132,7 +131,9 @@ mod parquet {
         assert_eq!(folder.run("dedupe kept --to csv").ok(), format!("q,v,count,status\n{PUZZLE},1,1,ok\n"));
 
         let on_terminal = |to| {
-            let pipeline = Pipeline { to, terminal: true, ..Pipeline::default() };
+            let mut pipeline = Pipeline::default();
+            pipeline.to = to;
+            pipeline.terminal = true;
             pipeline.run(Dedupe::default(), vec![Input::path(folder.path("kept"))], Vec::new(), |_| {})
         };
         assert!(on_terminal(None).unwrap_err().to_string().contains("not for a terminal"));

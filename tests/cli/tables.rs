@@ -129,10 +129,8 @@ fn columns_that_cannot_be_kept_stop_the_run() {
         Folder::with(&[("key", &late("\"m\":1")), ("type", &late("\"n\":1.5")), ("a", &row), ("b", &PUZZLE)]);
     folder.run("key -o out.csv").assert_refused("line 14001: the key \"m\"");
     folder.run("a b -o out.csv").assert_refused("b: its columns differ");
-    if cfg!(feature = "parquet") {
-        folder.run("key -o out.parquet").assert_refused("line 14001: the key \"m\"");
-        folder.run("type -o out.parquet").assert_refused("in \"n\", 1.5 does not fit");
-    }
+    folder.run("key -o out.parquet").assert_refused("line 14001: the key \"m\"");
+    folder.run("type -o out.parquet").assert_refused("in \"n\", 1.5 does not fit");
 }
 
 #[test]
@@ -150,8 +148,7 @@ fn every_format_and_compression_round_trips() {
     };
     let original: String = random_boards(10, 5000).into_iter().map(row).collect();
     let folder = Folder::with(&[("in", &original)]);
-    let parquet = ["parquet"].into_iter().filter(|_| cfg!(feature = "parquet"));
-    for extension in ["csv", "tsv", "jsonl", "csv.gz", "jsonl.zst"].into_iter().chain(parquet) {
+    for extension in ["csv", "tsv", "jsonl", "csv.gz", "jsonl.zst", "parquet"] {
         folder.run(&format!("count --limit 2 in -o out.{extension}")).ok();
         let written = fs::read(folder.path(format!("out.{extension}"))).unwrap();
         let back = run("count --limit 2 --to jsonl", written).ok();
@@ -176,8 +173,7 @@ fn utf16_and_several_gzip_members_are_read() {
 #[test]
 fn damaged_archives_are_errors_that_name_the_file() {
     let folder = Folder::with(&[("in", &as_lines(&data("sample.txt")))]);
-    for name in ["a.gz", "a.zst", "a.parquet"].into_iter().take(if cfg!(feature = "parquet") { 3 } else { 2 })
-    {
+    for name in ["a.gz", "a.zst", "a.parquet"] {
         folder.run(&format!("in -o {name}")).ok();
         let whole = fs::read(folder.path(name)).unwrap();
         for length in [whole.len() / 2, whole.len() - 1] {

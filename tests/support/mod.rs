@@ -1,6 +1,8 @@
 //! A naive solver and seeded boards. Nothing here uses the crate's tables or rules.
 #![allow(dead_code, reason = "each test binary uses a part")]
 
+pub mod rating;
+
 use fastrand::Rng;
 use ninefold::Grid;
 use std::path::PathBuf;
@@ -21,36 +23,72 @@ fn fits(cells: &[u8; 81], at: usize, digit: u8) -> bool {
     })
 }
 
-fn obeys_rules(cells: &[u8; 81]) -> bool {
-    (0..81).all(|at| cells[at] == 0 || fits(cells, at, cells[at]))
+/// The numbers of a cell's row, column and square, among the 27 units.
+fn units_of(at: usize) -> [usize; 3] {
+    [at / 9, 9 + at % 9, 18 + at / 27 * 3 + at % 9 / 3]
+}
+
+/// The digits in each unit, as bits 1 to 9, unless a unit has one twice.
+fn used_digits(cells: &[u8; 81]) -> Option<[u16; 27]> {
+    let mut used = [0; 27];
+    for (at, &digit) in cells.iter().enumerate() {
+        for unit in units_of(at) {
+            if digit != 0 && used[unit] & 1 << digit != 0 {
+                return None;
+            }
+            used[unit] |= 1 << digit;
+        }
+    }
+    Some(used)
+}
+
+/// The digits that a cell's units lack.
+fn free_digits(used: &[u16; 27], at: usize) -> u16 {
+    let [row, column, square] = units_of(at);
+    0b11_1111_1110 & !(used[row] | used[column] | used[square])
 }
 
 pub fn is_solution(puzzle: &Grid, answer: &Grid) -> bool {
     let mut pairs = puzzle.digits().iter().zip(answer.digits());
-    pairs.all(|(&clue, &digit)| digit != 0 && (clue == 0 || clue == digit)) && obeys_rules(answer.digits())
+    pairs.all(|(&clue, &digit)| digit != 0 && (clue == 0 || clue == digit))
+        && used_digits(answer.digits()).is_some()
 }
 
 /// Up to `limit` solutions, by trying every digit in the blank that has the fewest.
 pub fn oracle(puzzle: &Grid, limit: usize) -> Vec<Grid> {
-    fn fill(cells: &mut [u8; 81], limit: usize, found: &mut Vec<Grid>) {
-        let options = |at| (1..=9).filter(|&digit| fits(cells, at, digit)).collect::<Vec<u8>>();
-        let blanks = (0..81).filter(|&at| cells[at] == 0).map(|at| (at, options(at)));
-        let Some((at, digits)) = blanks.min_by_key(|(_, digits)| digits.len()) else {
-            return found.push(Grid::from_digits(*cells).unwrap());
+    fn fill(mut cells: [u8; 81], used: [u16; 27], limit: usize, found: &mut Vec<Grid>) {
+        let blanks = (0..81).filter(|&at| cells[at] == 0);
+        let Some(at) = blanks.min_by_key(|&at| free_digits(&used, at).count_ones()) else {
+            return found.push(Grid::from_digits(cells).unwrap());
         };
-        for digit in digits {
-            if found.len() < limit {
+        for digit in 1..=9 {
+            if found.len() < limit && free_digits(&used, at) & 1 << digit != 0 {
+                let mut used = used;
+                units_of(at).iter().for_each(|&unit| used[unit] |= 1 << digit);
                 cells[at] = digit;
-                fill(cells, limit, found);
+                fill(cells, used, limit, found);
             }
         }
-        cells[at] = 0;
     }
     let mut found = Vec::new();
-    if obeys_rules(puzzle.digits()) {
-        fill(&mut puzzle.digits().clone(), limit, &mut found);
+    if let Some(used) = used_digits(puzzle.digits()) {
+        fill(*puzzle.digits(), used, limit, &mut found);
     }
     found
+}
+
+/// Full grids of many classes: the three squares on the diagonal share no line, so any digits do there.
+pub fn full_grids(count: usize, rng: &mut Rng) -> Vec<Grid> {
+    let attempt = || {
+        let mut cells = [0; 81];
+        for corner in [0, 30, 60] {
+            let mut digits = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+            rng.shuffle(&mut digits);
+            (0..9).for_each(|i| cells[corner + i / 3 * 9 + i % 3] = digits[i]);
+        }
+        oracle(&Grid::from_digits(cells).unwrap(), 1)
+    };
+    std::iter::repeat_with(attempt).flatten().take(count).collect()
 }
 
 pub fn isomorph(grid: &Grid, rng: &mut Rng) -> Grid {
@@ -71,13 +109,22 @@ pub fn isomorph(grid: &Grid, rng: &mut Rng) -> Grid {
 
 /// A mix of full, proper, loose, unsolvable and clashing boards.
 pub fn random_boards(seed: u64, count: usize) -> Vec<Grid> {
+    boards_with(seed, count, |rng| if rng.u8(..8) == 0 { rng.usize(70..=81) } else { rng.usize(27..42) })
+}
+
+/// Boards of 1 to 26 clues. Most have a great many solutions, and some have none.
+pub fn sparse_boards(seed: u64, count: usize) -> Vec<Grid> {
+    boards_with(seed, count, |rng| rng.usize(1..27))
+}
+
+fn boards_with(seed: u64, count: usize, clues: fn(&mut Rng) -> usize) -> Vec<Grid> {
     let mut rng = Rng::with_seed(seed);
-    let mut board = || {
-        let mut cells = *isomorph(&grid(SOLUTION), &mut rng).digits();
+    let grids = full_grids(count.min(200), &mut rng);
+    let board = |grid| {
+        let mut cells = *isomorph(grid, &mut rng).digits();
         let mut places: Vec<usize> = (0..81).collect();
         rng.shuffle(&mut places);
-        let clues = if rng.u8(..8) == 0 { rng.usize(70..=81) } else { rng.usize(27..42) };
-        places[clues..].iter().for_each(|&at| cells[at] = 0);
+        places[clues(&mut rng)..].iter().for_each(|&at| cells[at] = 0);
         // A changed clue that still fits makes the unsolvable boards that take a search to refute.
         let (at, careful) = (places[0], rng.u8(..4) > 0);
         if rng.u8(..3) == 0 {
@@ -87,7 +134,14 @@ pub fn random_boards(seed: u64, count: usize) -> Vec<Grid> {
         }
         Grid::from_digits(cells).unwrap()
     };
-    (0..count).map(|_| board()).collect()
+    grids.iter().cycle().take(count).map(board).collect()
+}
+
+/// The default options, changed by `change`.
+pub fn options<T: Default>(change: impl FnOnce(&mut T)) -> T {
+    let mut options = T::default();
+    change(&mut options);
+    options
 }
 
 /// The boards of a file in `data/`.
