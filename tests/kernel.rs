@@ -114,7 +114,8 @@ fn solutions_come_in_one_order_and_start_with_the_first() {
 
 #[test]
 fn large_counts_are_exact_on_any_number_of_threads() {
-    let loose = PUZZLE.replacen("1", ".", 1);
+    // Blanks that lie together leave the oracle few dead ends.
+    let loose = ".".repeat(43) + &SOLUTION[43..];
     let expected = oracle(&grid(&loose), usize::MAX).len() as u64;
     assert!(expected > 40_000, "{expected}");
     for threads in [1, 3] {
@@ -166,7 +167,8 @@ fn no_job_makes_records_of_a_cancelled_search() {
         let result = job.run(solver, &batch, &mut Sink::new(&mut deliver));
         (result.map_err(|error| error.to_string()), sent)
     };
-    let stopping: [&dyn Job; 5] = [
+    let stopping: [&dyn Job; 6] = [
+        &options(|job: &mut jobs::SolveAll| job.limit = 5),
         &options(|job: &mut jobs::Solve| job.unique = true),
         &options(|job: &mut jobs::Count| job.limit = 5),
         &jobs::Rate::default(),
@@ -176,11 +178,7 @@ fn no_job_makes_records_of_a_cancelled_search() {
     for job in stopping {
         assert_eq!(records(job, &cancelled), (Err("the search was cancelled".into()), vec![]));
     }
-    let finishing: [&dyn Job; 3] = [
-        &options(|job: &mut jobs::SolveAll| job.limit = 5),
-        &jobs::Minimize::default(),
-        &jobs::Explain::default(),
-    ];
+    let finishing: [&dyn Job; 2] = [&jobs::Minimize::default(), &jobs::Explain::default()];
     for job in finishing {
         assert_eq!(records(job, &cancelled), records(job, &Solver::new()));
     }
