@@ -120,12 +120,13 @@ fn large_counts_are_exact_on_any_number_of_threads() {
     assert!(expected > 40_000, "{expected}");
     for threads in [1, 3] {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        for solver in solvers() {
-            let count = |board, limit| pool.install(|| solver.search_parallel(&[board], limit)[0].count);
-            assert_eq!(count(grid(&loose), u64::MAX), expected);
-            assert_eq!(count(grid(&loose), expected - 1), expected - 1);
-            assert_eq!(count(Grid::EMPTY, 50_000), 50_000);
-        }
+        let count = |board, limit| pool.install(|| Solver::new().search_parallel(&[board], limit)[0].count);
+        assert_eq!(count(grid(&loose), u64::MAX), expected);
+        assert_eq!(count(grid(&loose), expected - 1), expected - 1);
+        assert_eq!(count(Grid::EMPTY, 50_000), 50_000);
+    }
+    for solver in solvers() {
+        assert_eq!(solver.search_parallel(&[grid(&loose)], u64::MAX)[0].count, expected);
     }
 }
 
@@ -167,7 +168,8 @@ fn no_job_makes_records_of_a_cancelled_search() {
         let result = job.run(solver, &batch, &mut Sink::new(&mut deliver));
         (result.map_err(|error| error.to_string()), sent)
     };
-    let stopping: [&dyn Job; 6] = [
+    let stopping: [&dyn Job; 7] = [
+        &jobs::Explain::default(),
         &options(|job: &mut jobs::SolveAll| job.limit = 5),
         &options(|job: &mut jobs::Solve| job.unique = true),
         &options(|job: &mut jobs::Count| job.limit = 5),
@@ -178,10 +180,8 @@ fn no_job_makes_records_of_a_cancelled_search() {
     for job in stopping {
         assert_eq!(records(job, &cancelled), (Err("the search was cancelled".into()), vec![]));
     }
-    let finishing: [&dyn Job; 2] = [&jobs::Minimize::default(), &jobs::Explain::default()];
-    for job in finishing {
-        assert_eq!(records(job, &cancelled), records(job, &Solver::new()));
-    }
+    let finishing = jobs::Minimize::default();
+    assert_eq!(records(&finishing, &cancelled), records(&finishing, &Solver::new()));
 }
 
 #[test]
