@@ -1,6 +1,7 @@
 //! Parquet, cut into batches of rows that the workers decode.
 
 mod leaves;
+mod scalars;
 mod stored;
 mod textual;
 mod values;

@@ -1,10 +1,9 @@
 //! A Parquet input's values as text or as JSON. What would not read back the same is an error.
 
-use super::{Decoded, Stored};
+use super::{Decoded, Stored, scalars};
 use crate::formats::table::{Origins, Rows, Table, Visit, start_entry};
 use crate::model::Remedy;
 use arrow_array::{Array, cast::AsArray};
-use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_schema::DataType;
 use parquet::basic::{ConvertedType, LogicalType};
 use parquet::schema::types::ColumnDescPtr;
@@ -138,13 +137,12 @@ fn scalar<'a>(array: &'a dyn Array, notation: Notation, leaf: &ColumnDescPtr) ->
             Box::new(move |row, out| write_text(values.value(row), notation, out))
         }
         kind => {
-            let options = FormatOptions::new().with_display_error(false);
-            let formatter = ArrayFormatter::try_new(array, &options).map_err(io::Error::other)?;
+            let spell = scalars::speller(array)?;
             let text = RefCell::new(String::new());
             Box::new(move |row, out| {
                 let text = &mut *text.borrow_mut();
                 text.clear();
-                formatter.value(row).write(text).map_err(io::Error::other)?;
+                spell(row, text).map_err(|_| io::Error::other("a time is out of range"))?;
                 if kind.is_temporal() {
                     write_text(text.as_bytes(), notation, out)
                 } else if notation == Notation::Json && matches!(text.as_str(), "NaN" | "inf" | "-inf") {
