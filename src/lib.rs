@@ -56,6 +56,10 @@ pub use model::{Error, OutOfRange, ParseError, Remedy, UnsupportedSimd};
 #[cfg(feature = "files")]
 pub use pipeline::{Input, Pipeline, Problem, Summary};
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 /// What the bindings need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {

@@ -18,6 +18,7 @@ struct State {
     /// How many of the classes came from earlier runs.
     excluded: usize,
     dropped: Dropped,
+    only_noting: bool,
 }
 
 /// How many records were dropped, and why.
@@ -31,14 +32,15 @@ pub struct Dropped {
 }
 
 impl Dedupe {
+    /// A job that keeps no board, and only notes the classes for [`Dedupe::then_exclude`].
+    pub fn only_noting() -> Dedupe {
+        Dedupe(Arc::new(Turnstile::new(State { only_noting: true, ..State::default() })))
+    }
+
     /// A job that also drops every class that this one has seen, and takes them from it.
     pub fn then_exclude(&self) -> Dedupe {
         let classes = self.0.peek(|state| mem::take(&mut state.classes));
-        Dedupe(Arc::new(Turnstile::new(State {
-            excluded: classes.len(),
-            classes,
-            dropped: Dropped::default(),
-        })))
+        Dedupe(Arc::new(Turnstile::new(State { excluded: classes.len(), classes, ..State::default() })))
     }
 
     /// What it has dropped so far.
@@ -55,19 +57,24 @@ impl Job for Dedupe {
     fn run(&self, _: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
         let ((statuses, forms), mut kept) = (Canon::forms(batch, sink), Records::default());
         // Only the look-ups take turns.
-        self.0.turn(batch.first, forms.len() as u64, |State { classes, excluded, dropped }| {
-            for ((row, status), form) in (0..).zip(statuses).zip(&forms) {
-                match if status == Status::Ok { classes.insert(form)? } else { Seen::Never } {
-                    Seen::As(class) if class < *excluded => dropped.leaks += 1,
-                    Seen::As(_) => dropped.duplicates += 1,
-                    Seen::Never => {
-                        kept.rows.push(row);
-                        kept.statuses.push(status);
+        self.0.turn(
+            batch.first,
+            forms.len() as u64,
+            |State { classes, excluded, dropped, only_noting }| {
+                for ((row, status), form) in (0..).zip(statuses).zip(&forms) {
+                    match if status == Status::Ok { classes.insert(form)? } else { Seen::Never } {
+                        Seen::As(class) if class < *excluded => dropped.leaks += 1,
+                        Seen::As(_) => dropped.duplicates += 1,
+                        Seen::Never if *only_noting && status == Status::Ok => {}
+                        Seen::Never => {
+                            kept.rows.push(row);
+                            kept.statuses.push(status);
+                        }
                     }
                 }
-            }
-            Ok(())
-        })?;
+                Ok(())
+            },
+        )?;
         sink.send(kept)
     }
 }

@@ -18,7 +18,10 @@ fn sample(head: &[u8], delimiter: u8, all: bool) -> Vec<Sampled> {
         .filter(|row| !line::is_empty(&head[row.bytes.clone()]))
     {
         let written = &head[row.bytes.clone()];
-        let fields: Vec<Vec<u8>> = splitter.split(written).iter().map(Vec::from).collect();
+        let fields: Vec<Vec<u8>> = match row.unclosed {
+            true => written.split(|&byte| byte == delimiter).map(Vec::from).collect(),
+            false => splitter.split(written).iter().map(Vec::from).collect(),
+        };
         let is_comment = line::is_comment(written);
         let mut boards = board_columns(&fields);
         // A field that seems a damaged board may be a whole one and its label, in a list that is no table.
