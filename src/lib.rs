@@ -42,6 +42,7 @@ pub mod jobs;
 mod kernel;
 mod logic;
 mod model;
+mod names;
 mod notation;
 #[cfg(feature = "files")]
 mod pipeline;
@@ -53,6 +54,7 @@ pub use formats::{Format, ReadOptions};
 pub use kernel::{InstructionSet, Outcome, Solver, Unfinished, Work};
 pub use model::{Cell, Clash, Digit, Digits, Grid, Transformation, Unit};
 pub use model::{Error, OutOfRange, ParseError, Remedy, UnsupportedSimd};
+pub use names::UnknownName;
 #[cfg(feature = "files")]
 pub use pipeline::{Input, Pipeline, Problem, Summary};
 
@@ -65,11 +67,11 @@ struct Readme;
 pub mod internal {
     #[cfg(feature = "files")]
     pub use crate::formats::boards_from_arrow;
+    pub use crate::jobs::memory::{Failure, Run, Source, Stop, run_briefly, thread_pool};
     pub use crate::model::{
         Answers, Batch, Boards, Column, Kind, Records, Schema, Value, Values, fresh_name,
     };
-    #[cfg(feature = "files")]
-    pub use crate::pipeline::thread_pool;
+    pub use crate::notation::cells::little_endian as board_from_integers;
 }
 
 /// The board's first solution, if it has any.

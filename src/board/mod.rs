@@ -4,6 +4,7 @@
 
 mod backtrack;
 mod print;
+mod svg;
 
 pub use backtrack::Backtracking;
 

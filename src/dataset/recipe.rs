@@ -3,11 +3,11 @@
 use super::dig::Orbits;
 use crate::logic::{Grade, rate};
 use crate::model::{Error, Grid, random};
-use std::ops::RangeInclusive;
+use crate::names::{self, UnknownName};
+use std::{ops::RangeInclusive, str::FromStr};
 
 /// How the pattern of clues maps onto itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Symmetry {
     /// In no particular way
@@ -23,7 +23,30 @@ pub enum Symmetry {
     Flip,
 }
 
+impl FromStr for Symmetry {
+    type Err = UnknownName;
+
+    fn from_str(word: &str) -> Result<Symmetry, UnknownName> {
+        names::find("symmetry", Symmetry::ALL, Symmetry::name, word)
+    }
+}
+
 impl Symmetry {
+    /// Every symmetry.
+    pub const ALL: &[Symmetry] =
+        &[Symmetry::None, Symmetry::Rotate90, Symmetry::Rotate180, Symmetry::Mirror, Symmetry::Flip];
+
+    /// The word that stands for it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Symmetry::None => "none",
+            Symmetry::Rotate90 => "rotate90",
+            Symmetry::Rotate180 => "rotate180",
+            Symmetry::Mirror => "mirror",
+            Symmetry::Flip => "flip",
+        }
+    }
+
     fn image(self, cell: usize) -> usize {
         let (row, column) = (cell / 9, cell % 9);
         match self {

@@ -4,6 +4,9 @@ use super::{Job, Sink};
 use crate::kernel::Solver;
 use crate::model::{Batch, Error, Kind, Records, Schema, Status, Values};
 
+/// A count that takes about a millisecond.
+const BRIEF_LIMIT: u64 = 10_000;
+
 /// Counts each board's solutions.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -19,6 +22,10 @@ impl Default for Count {
 }
 
 impl Job for Count {
+    fn brief(&self) -> Option<Box<dyn Job>> {
+        (self.limit > BRIEF_LIMIT).then(|| Box::new(Count { limit: BRIEF_LIMIT }) as _)
+    }
+
     fn schema(&self) -> Schema {
         Schema::of(&[("count", Kind::Number)])
     }

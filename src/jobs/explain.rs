@@ -15,6 +15,10 @@ pub struct Explain {
 }
 
 impl Job for Explain {
+    fn block(&self) -> usize {
+        256
+    }
+
     fn schema(&self) -> Schema {
         Schema::of(&[("steps", if self.json { Kind::Json } else { Kind::Paragraph })])
     }

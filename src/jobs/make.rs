@@ -17,6 +17,10 @@ pub struct Generate {
 }
 
 impl Job for Generate {
+    fn block(&self) -> usize {
+        512
+    }
+
     fn schema(&self) -> Schema {
         let columns = [("puzzle", Kind::Board), ("solution", Kind::Board)];
         Schema { status: None, ..Schema::of(&columns[..1 + usize::from(self.with_solution)]) }
@@ -42,6 +46,10 @@ pub struct Minimize {
 }
 
 impl Job for Minimize {
+    fn block(&self) -> usize {
+        512
+    }
+
     fn schema(&self) -> Schema {
         Schema::of(&[("minimal", Kind::Board)])
     }
@@ -82,6 +90,10 @@ impl Canon {
 }
 
 impl Job for Canon {
+    fn block(&self) -> usize {
+        256
+    }
+
     fn schema(&self) -> Schema {
         Schema::of(&[("canonical", Kind::Board)])
     }

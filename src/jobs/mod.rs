@@ -6,6 +6,7 @@ mod count;
 mod dedupe;
 mod explain;
 mod make;
+pub(crate) mod memory;
 mod rate;
 mod show;
 mod shuffle;
@@ -42,4 +43,22 @@ pub trait Job: Send + Sync + 'static {
     /// Sends the batch's records to `sink`, in order. It may share its work through rayon.
     #[doc(hidden)]
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error>;
+
+    /// How many boards are a few milliseconds' work, and so make a block of boards in memory.
+    #[doc(hidden)]
+    fn block(&self) -> usize {
+        3072
+    }
+
+    /// How many records it gives for each board, where that is a fixed number.
+    #[doc(hidden)]
+    fn copies(&self) -> usize {
+        1
+    }
+
+    /// A version with a lower limit, if one board can take this one too long to go without a way to cancel.
+    #[doc(hidden)]
+    fn brief(&self) -> Option<Box<dyn Job>> {
+        None
+    }
 }

@@ -11,6 +11,10 @@ use crate::model::{Batch, Error, Kind, Records, Schema, Status, Values};
 pub struct Rate;
 
 impl Job for Rate {
+    fn block(&self) -> usize {
+        1024
+    }
+
     fn schema(&self) -> Schema {
         Schema::of(&[
             ("grade", Kind::Text),

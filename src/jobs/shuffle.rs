@@ -7,6 +7,8 @@ use crate::model::{
     Answers, Batch, Error, Grid, Kind, ParseError, Records, Schema, Status, Transformation, Values,
 };
 
+const RECORDS_AT_ONCE: usize = 4096;
+
 /// Gives random isomorphs of each board.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -39,6 +41,14 @@ impl Default for Shuffle {
 }
 
 impl Job for Shuffle {
+    fn block(&self) -> usize {
+        RECORDS_AT_ONCE.div_ceil(self.copies().max(1))
+    }
+
+    fn copies(&self) -> usize {
+        self.copies as usize
+    }
+
     fn schema(&self) -> Schema {
         let columns = [("shuffled_puzzle", Kind::Board), ("shuffled_solution", Kind::Board)];
         let (answers, columns) = match self.solutions {
@@ -102,7 +112,7 @@ impl Shuffle {
         while copies.peek().is_some() {
             let mut records = Records::default();
             let (mut new_puzzles, mut new_solutions) = (Vec::new(), Vec::new());
-            for (row, transformation) in copies.by_ref().take(4096) {
+            for (row, transformation) in copies.by_ref().take(RECORDS_AT_ONCE) {
                 records.rows.push(row as u32);
                 records.statuses.push(solutions[row].err().unwrap_or(Status::Ok));
                 new_puzzles.push(transformation.apply(&batch.boards.grids()[row]));

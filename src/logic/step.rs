@@ -1,12 +1,12 @@
 //! Techniques, grades, and one step of a solution.
 
 use crate::model::{Cell, Digit, Digits, Unit};
+use crate::names::{self, UnknownName};
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use std::fmt;
+use std::{fmt, str::FromStr};
 
 /// How hard a puzzle is for a person.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Grade {
     /// Singles are enough
@@ -20,6 +20,9 @@ pub enum Grade {
 }
 
 impl Grade {
+    /// Every grade, easiest first.
+    pub const ALL: &[Grade] = &[Grade::Easy, Grade::Medium, Grade::Hard, Grade::Extreme];
+
     /// The grade of a puzzle whose hardest technique is this.
     pub fn needed_for(hardest: Option<Technique>) -> Grade {
         match hardest {
@@ -33,6 +36,14 @@ impl Grade {
     /// The word that stands for it in output.
     pub fn name(self) -> &'static str {
         ["easy", "medium", "hard", "extreme"][self as usize]
+    }
+}
+
+impl FromStr for Grade {
+    type Err = UnknownName;
+
+    fn from_str(word: &str) -> Result<Grade, UnknownName> {
+        names::find("grade", Grade::ALL, Grade::name, word)
     }
 }
 
@@ -67,6 +78,25 @@ pub enum Technique {
 }
 
 impl Technique {
+    /// Every technique, simplest first.
+    pub const ALL: &[Technique] = {
+        use Technique::*;
+        &[
+            HiddenSingle,
+            NakedSingle,
+            LockedCandidates,
+            NakedPair,
+            HiddenPair,
+            XWing,
+            NakedTriple,
+            Swordfish,
+            HiddenTriple,
+            XyWing,
+            XyzWing,
+            Guess,
+        ]
+    };
+
     /// The word that stands for it in output.
     pub fn name(self) -> &'static str {
         match self {
@@ -83,6 +113,14 @@ impl Technique {
             Technique::XyzWing => "xyz-wing",
             Technique::Guess => "guess",
         }
+    }
+}
+
+impl FromStr for Technique {
+    type Err = UnknownName;
+
+    fn from_str(word: &str) -> Result<Technique, UnknownName> {
+        names::find("technique", Technique::ALL, Technique::name, word)
     }
 }
 

@@ -108,6 +108,35 @@ fn with_other_blanks(text: &[u8; 81]) -> Option<Grid> {
     resolve(&text.map(|byte| CODES[usize::from(byte)])).ok()
 }
 
+/// Reads 81 little-endian integers of 1, 2, 4 or 8 bytes each.
+#[inline]
+pub fn little_endian(bytes: &[u8], signed: bool) -> Result<Grid, ParseError> {
+    // Bytes that are all digits are a board as they stand.
+    if let Some(grid) = bytes.try_into().ok().and_then(|digits| Grid::from_digits(digits).ok()) {
+        return Ok(grid);
+    }
+    match (bytes.len() / 81, bytes.len() % 81) {
+        (1, 0) => integers::<1>(bytes, signed),
+        (2, 0) => integers::<2>(bytes, signed),
+        (4, 0) => integers::<4>(bytes, signed),
+        (8, 0) => integers::<8>(bytes, signed),
+        _ => Err(ParseError::Length(bytes.len())),
+    }
+}
+
+fn integers<const WIDTH: usize>(bytes: &[u8], signed: bool) -> Result<Grid, ParseError> {
+    let spare_bits = 64 - 8 * WIDTH;
+    let mut codes = [NO_CELL; 81];
+    for (code, integer) in codes.iter_mut().zip(bytes.as_chunks::<WIDTH>().0) {
+        let mut wide = [0; 8];
+        wide[..WIDTH].copy_from_slice(integer);
+        let number = (i64::from_le_bytes(wide) << spare_bits) >> spare_bits;
+        // An unsigned number with its top bit set is too large, not negative.
+        *code = if signed || number >= 0 { of_integer(number) } else { NO_CELL };
+    }
+    resolve(&codes)
+}
+
 /// The board that 81 codes stand for.
 #[inline]
 pub fn resolve(codes: &[Code; 81]) -> Result<Grid, ParseError> {

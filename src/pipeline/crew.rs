@@ -4,12 +4,13 @@
 //! middle of sharing out one could steal a later one, and wait for itself. So they have a queue of their
 //! own, and a worker with no chunk lends itself to whatever the others have shared.
 
+use crate::jobs::memory::thread_pool;
 use crate::model::Error;
-use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
+use rayon::Yield;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::{num::NonZeroUsize, thread, time::Duration};
+use std::{num::NonZeroUsize, time::Duration};
 
 /// An idle worker looks for shared work at intervals that double between these.
 const SHORTEST_NAP: Duration = Duration::from_micros(50);
@@ -34,12 +35,6 @@ struct State {
 pub struct Crew {
     queue: Arc<Queue>,
     pub workers: usize,
-}
-
-/// A pool of `threads` threads, or of one for each core.
-pub fn thread_pool(threads: Option<NonZeroUsize>) -> Result<ThreadPool, Error> {
-    let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| Error::Thread(error.to_string()))
 }
 
 impl Crew {

@@ -21,7 +21,6 @@ mod source;
 mod summary;
 mod worker;
 
-pub use crew::thread_pool;
 pub use input::Input;
 #[cfg(feature = "cli")]
 pub use input::widen_pipe;

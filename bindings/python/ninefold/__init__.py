@@ -1,7 +1,7 @@
 """Solve, count, verify, generate and grade Sudoku in bulk.
 
-Each function takes a string, a list of strings, a NumPy integer array of shape (N, 81) or (N, 9, 9) with 0
-or a mask for a blank, or an Arrow column (pyarrow, Polars, pandas), and gives its results in the same form.
+Each function takes a string, a list of strings, a NumPy integer array of shape (N, 81) or (N, 9, 9) with 0,
+-1 or a mask for a blank, or an Arrow column (pyarrow, Polars, pandas), and gives results in the same form.
 Nulls (None, NaN, pandas.NA, a wholly masked board) stay nulls. A board that fails raises `BoardError`; with
 `return_status=True` the result is instead a pair, whose second part has each row's status. `threads` is one
 for each core by default.
@@ -59,10 +59,7 @@ def _columns(job: Job, given: Container, answers: Any, statuses: bool, threads: 
     """The job's columns, and then its statuses if they are wanted."""
     _at_least(1, "threads", threads, 1024)
     beside = None if answers is None else container_of(answers).native
-    columns, failure = _native.run(job, given.native, beside, given.kind, statuses, threads)
-    if failure and not statuses:
-        raise BoardError(*failure)
-    return columns
+    return _native.run(job, given.native, beside, given.kind, statuses, threads)
 
 
 def _run(job: Job, boards: Any, return_status: bool, threads: int | None) -> Any:
@@ -149,9 +146,6 @@ def shuffle(
     if copies == 1 and solutions is None:
         return _run(job, boards, return_status, threads)
     given = container_of(boards)
-    if solutions is not None and not return_status:
-        # Only to raise for a solution that cannot be read, which would otherwise come back as a null.
-        count(solutions, 1, threads=threads)
     columns = tuple(
         given.column(values, copies) for values in _columns(job, given, solutions, return_status, threads)
     )

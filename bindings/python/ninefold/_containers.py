@@ -32,13 +32,24 @@ def _is_null(value: Any) -> bool:
     return value is None or any(value is getattr(sys.modules.get("pandas"), na, None) for na in ("NA", "NaT"))
 
 
+def _filled(array: Any) -> Any:
+    """A masked array's cells, with its board's own blank for a masked one: -1 may not stand beside 0."""
+    cells = array.filled(0)
+    if cells.dtype.kind not in "if" or cells.size % 81 or cells.min(initial=0) >= 0:
+        return cells
+    boards = cells.reshape(-1, 81).copy()
+    masked = sys.modules["numpy"].ma.getmaskarray(array).reshape(-1, 81)
+    boards[masked & (boards == -1).any(axis=1, keepdims=True)] = -1
+    return boards.reshape(cells.shape)
+
+
 def _plain(boards: Iterable[Any]) -> list[Any]:
-    """Python objects, with None for every null and 0 for every masked cell."""
+    """Python objects, with None for every null and a blank for every masked cell."""
 
     def plain(board: Any) -> Any:
         if _is_null(board):
             return None
-        return board.filled(0) if _is_a(board, "numpy.ma", "MaskedArray") else board
+        return _filled(board) if _is_a(board, "numpy.ma", "MaskedArray") else board
 
     return [board if type(board) is str else plain(board) for board in boards]
 
@@ -79,7 +90,7 @@ class Digits(Container):
             raise ValueError(f"expected the shape (N, 81) or (N, 9, 9), not {array.shape}")
         self.dtype = array.dtype
         packed = self.numpy.ascontiguousarray(array, array.dtype.newbyteorder("<"))
-        super().__init__((packed.reshape(-1, 81).view("u1"), None))
+        super().__init__((packed.reshape(-1, 81).view("u1"), array.dtype.kind == "i", None))
 
     def array(self, values: Any) -> Any:
         """A row for each result, with zeros or an empty string where there is none."""
@@ -103,8 +114,8 @@ class MaskedDigits(Digits):
     """A masked cell is a blank, and a wholly masked board a null. Results are masked where there is none."""
 
     def __init__(self, array: Any) -> None:
-        super().__init__(array.filled(0))
-        self.native = (self.native[0], self.numpy.ma.getmaskarray(array).reshape(-1, 81).all(axis=1))
+        super().__init__(_filled(array))
+        self.native = (*self.native[:2], self.numpy.ma.getmaskarray(array).reshape(-1, 81).all(axis=1))
 
     def array(self, values: Any) -> Any:
         array = self.numpy.ma.array(super().array(values), mask=False)

@@ -22,6 +22,7 @@ from distributed import Client, LocalCluster
 import ninefold
 
 from ._containers import Container
+from ._native import fresh_name
 from ._partitions import Partition, partitions_of
 
 __all__ = ["dedupe", "generate", "solve"]
@@ -81,16 +82,11 @@ def _read(source: Any, column: str) -> list[Partition]:
     return partitions
 
 
-def _fresh_name(name: str, taken: list[str]) -> str:
-    names = [name, f"ninefold_{name}", *(f"ninefold_{name}_{n}" for n in range(2, len(taken) + 3))]
-    return next(name for name in names if name not in taken)
-
-
 def _solved(partition: Partition, column: str, unique: bool) -> Any:
     table = partition.read()
     results = ninefold.solve(table[column], unique=unique, return_status=True, threads=1)
     for name, values in zip(("solution", "status"), results, strict=True):
-        table = table.append_column(_fresh_name(name, table.column_names), values)
+        table = table.append_column(fresh_name(name, table.column_names), values)
     return table
 
 

@@ -3,8 +3,8 @@
 use crate::value_error;
 use arrow_array::{Array, ArrayRef, NullArray, cast::AsArray, new_empty_array, types::Float64Type};
 use arrow_schema::DataType;
-use ninefold::jobs::Boards;
-use ninefold::{Grid, ParseError, boards_from_arrow};
+use ninefold::internal::{self, Boards, board_from_integers, boards_from_arrow};
+use ninefold::{Grid, ParseError};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -16,8 +16,13 @@ use std::{fmt::Display, ops::Range, sync::Arc};
 /// Keeps Python's data alive.
 pub enum Given<'py> {
     Texts(Vec<Option<PyBackedStr>>),
-    /// Each row is 81 little-endian integers, as bytes. A masked array also says which rows are nulls.
-    Digits(PyReadonlyArray2<'py, u8>, Option<PyReadonlyArray1<'py, bool>>),
+    Digits {
+        /// Each row is 81 little-endian integers.
+        bytes: PyReadonlyArray2<'py, u8>,
+        signed: bool,
+        /// Which rows of a masked array are nulls.
+        nulls: Option<PyReadonlyArray1<'py, bool>>,
+    },
     Arrow(Chunks),
     /// The first, and how many.
     Positions(u64, usize),
@@ -33,7 +38,7 @@ pub struct Chunks {
 /// What threads may share.
 pub enum Source<'a> {
     Texts(&'a [Option<PyBackedStr>]),
-    Digits { bytes: &'a [u8], width: usize, nulls: Option<&'a [bool]> },
+    Digits { bytes: &'a [u8], width: usize, signed: bool, nulls: Option<&'a [bool]> },
     Arrow(&'a Chunks),
     Positions(u64, usize),
 }
@@ -55,7 +60,7 @@ impl<'py> Given<'py> {
             return Ok(Given::Positions(boards.getattr("start")?.extract()?, boards.len()?));
         }
         if boards.is_instance_of::<PyTuple>() {
-            return boards.extract().map(|(bytes, nulls)| Given::Digits(bytes, nulls));
+            return boards.extract().map(|(bytes, signed, nulls)| Given::Digits { bytes, signed, nulls });
         }
         Chunks::new(boards).map(Given::Arrow)
     }
@@ -63,9 +68,10 @@ impl<'py> Given<'py> {
     pub fn source(&self) -> PyResult<Source<'_>> {
         Ok(match self {
             Given::Texts(texts) => Source::Texts(texts),
-            Given::Digits(array, nulls) => Source::Digits {
-                bytes: array.as_slice().map_err(value_error)?,
-                width: array.schema()[1] / 81,
+            Given::Digits { bytes, signed, nulls } => Source::Digits {
+                bytes: bytes.as_slice().map_err(value_error)?,
+                width: bytes.shape()[1] / 81,
+                signed: *signed,
                 nulls: nulls.as_ref().map(|nulls| nulls.as_slice()).transpose().map_err(value_error)?,
             },
             Given::Arrow(chunks) => Source::Arrow(chunks),
@@ -74,8 +80,8 @@ impl<'py> Given<'py> {
     }
 }
 
-impl Source<'_> {
-    pub fn len(&self) -> usize {
+impl internal::Source for Source<'_> {
+    fn rows(&self) -> usize {
         match self {
             Source::Texts(texts) => texts.len(),
             Source::Digits { bytes, width, .. } => bytes.len() / (81 * width),
@@ -84,12 +90,11 @@ impl Source<'_> {
         }
     }
 
-    /// A row's position in the run.
-    pub fn position(&self, row: usize) -> u64 {
+    fn position(&self, row: usize) -> u64 {
         row as u64 + if let Source::Positions(first, _) = self { *first } else { 0 }
     }
 
-    pub fn is_null(&self, row: usize) -> bool {
+    fn is_null(&self, row: usize) -> bool {
         match self {
             Source::Texts(texts) => texts[row].is_none(),
             Source::Arrow(chunks) => chunks.slices(row..row + 1).any(|array| array.logical_null_count() > 0),
@@ -98,15 +103,22 @@ impl Source<'_> {
         }
     }
 
-    pub fn read(&self, rows: Range<usize>) -> Boards {
+    fn read(&self, rows: Range<usize>) -> Boards {
         match *self {
             Source::Texts(texts) => {
                 texts[rows].iter().map(|text| text.as_ref().ok_or(ParseError::NoBoard)?.parse()).collect()
             }
-            Source::Digits { bytes, width, .. } => bytes[rows.start * 81 * width..rows.end * 81 * width]
+            Source::Digits { bytes, width, signed, .. } => bytes
+                [rows.start * 81 * width..rows.end * 81 * width]
                 .chunks_exact(81 * width)
                 .zip(rows)
-                .map(|(cells, row)| if self.is_null(row) { Err(ParseError::NoBoard) } else { digits(cells) })
+                .map(|(cells, row)| {
+                    if self.is_null(row) {
+                        Err(ParseError::NoBoard)
+                    } else {
+                        board_from_integers(cells, signed)
+                    }
+                })
                 .collect(),
             Source::Arrow(chunks) => {
                 let mut parts = chunks.slices(rows).filter_map(|array| boards_from_arrow(&array));
@@ -160,20 +172,4 @@ fn has_values(array: &ArrayRef) -> bool {
         }
         _ => array.logical_null_count() < array.len(),
     }
-}
-
-/// Reads 81 little-endian integers of any width.
-fn digits(row: &[u8]) -> Result<Grid, ParseError> {
-    fn narrow<const WIDTH: usize>(row: &[u8]) -> [u8; 81] {
-        let mut cells = [0; 81];
-        for (cell, integer) in cells.iter_mut().zip(row.as_chunks::<WIDTH>().0) {
-            let mut bytes = [0; 8];
-            bytes[..WIDTH].copy_from_slice(integer);
-            *cell = u64::from_le_bytes(bytes).min(255) as u8;
-        }
-        cells
-    }
-    let cells = [narrow::<1>, narrow::<2>, narrow::<4>, narrow::<8>][(row.len() / 81).ilog2() as usize](row);
-    Grid::from_digits(cells)
-        .map_err(|_| ParseError::NotADigit(cells.iter().take_while(|&&cell| cell <= 9).count() + 1))
 }

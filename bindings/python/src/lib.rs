@@ -8,12 +8,11 @@ mod threads;
 
 use input::Given;
 use job::Job;
-use ninefold::jobs::Batch;
-use ninefold::{Grid, Solver};
+use ninefold::internal::{self, Batch, Failure, Run, Source, Stop};
+use ninefold::{Error, Grid, Remedy};
 use output::{Container, Sheet};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use rayon::prelude::*;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
@@ -21,10 +20,23 @@ fn value_error(error: impl ToString) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
-/// The first row that failed: its index, status and cause.
-type Failure = (usize, &'static str, String);
+pyo3::import_exception!(ninefold, BoardError);
 
-/// Runs a job. Gives its columns and then, if asked, its statuses, in the named container, and its first failure.
+/// The crate's error, with the keyword that would settle it.
+fn run_error(error: Error) -> PyErr {
+    match error.remedy() {
+        Some(Remedy::MaxTries) => value_error(format!("{error}; ask for less, or raise max_tries")),
+        // The other remedies are for files, or for jobs that only the command has.
+        _ => value_error(error),
+    }
+}
+
+fn board_error(failure: Failure) -> PyErr {
+    BoardError::new_err((failure.row, failure.status.word(), failure.cause))
+}
+
+/// Runs a job, and gives its columns in the named container. Statuses follow if asked for; if not, a
+/// failure raises.
 #[pyfunction]
 fn run<'py>(
     job: &Job,
@@ -33,40 +45,28 @@ fn run<'py>(
     container: &str,
     with_status: bool,
     threads: Option<NonZeroUsize>,
-) -> PyResult<(Vec<Bound<'py, PyAny>>, Option<Failure>)> {
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let py = boards.py();
-    let (boards, answers) = (Given::new(boards)?, answers.map(Given::new).transpose()?);
-    let (boards, answers) = (boards.source()?, answers.as_ref().map(Given::source).transpose()?);
-    if let Some(answers) = answers.as_ref().filter(|answers| answers.len() != boards.len()) {
-        return Err(value_error(format!("there are {} puzzles but {} answers", boards.len(), answers.len())));
-    }
-    let batch = |rows: std::ops::Range<usize>| Batch {
-        first: boards.position(rows.start),
-        boards: boards.read(rows.clone()),
-        answers: answers.as_ref().map(|answers| answers.read(rows)),
-    };
-    let container = Container::new(container, &boards);
-    let mut sheet = Sheet::new(py, job, boards.len(), &container)?;
-    let block = job.block(boards.len(), threads);
-    let parts = sheet.parts(block * job.copies);
-    threads::run(py, threads, |solver, cancelled| {
-        parts.into_par_iter().enumerate().try_for_each(|(number, mut part)| {
-            let rows = number * block..boards.len().min((number + 1) * block);
-            if cancelled() {
-                Ok(())
-            } else {
-                job.apply(solver, &batch(rows), |records| part.store(&records, &container)).map(drop)
-            }
-        })
-    })?
-    .map_err(value_error)?;
+    let job = &*job.0;
+    let boards = Given::new(boards)?;
+    let answers = answers.map(Given::new).transpose()?;
+    let boards = boards.source()?;
+    let answers = answers.as_ref().map(Given::source).transpose()?;
+    let run = Run::new(job, &boards, answers.as_ref(), threads).map_err(run_error)?;
 
-    sheet.blank_out(|record| boards.is_null(record / job.copies));
-    let failure = sheet.first_failure().map(|(record, status)| {
-        let row = record / job.copies;
-        (row, status.word(), job.cause(&batch(row..row + 1)))
-    });
-    Ok((sheet.into_columns(py, &container, with_status)?, failure))
+    let container = &Container::new(container, &boards);
+    let mut sheet = Sheet::new(py, job, boards.rows(), container)?;
+    let parts = sheet.parts(run.records_per_block());
+    let stores = parts.into_iter().map(|mut part| move |records| part.store(&records, container)).collect();
+    match threads::run(py, threads, |solver, cancelled| run.share(solver, cancelled, stores))? {
+        Err(Stop::Error(error)) => Err(run_error(error)),
+        Err(Stop::Ambiguous(failure)) => Err(board_error(failure)),
+        Ok(Some(failure)) if !with_status => Err(board_error(failure)),
+        Ok(_) => {
+            sheet.blank_out(|record| boards.is_null(record / job.copies()));
+            sheet.into_columns(py, container, with_status)
+        }
+    }
 }
 
 /// The short way for one board as text: its columns, or `None` if it needs the long way.
@@ -78,11 +78,15 @@ fn run_one<'py>(
     answer: Option<&str>,
 ) -> PyResult<Option<Vec<Bound<'py, PyAny>>>> {
     let boards = |text: &str| std::iter::once(text.parse::<Grid>()).collect();
-    let (batch, mut found) = (Batch { first: 0, boards: boards(board), answers: answer.map(boards) }, None);
-    py.detach(|| job.apply_briefly(&Solver::new(), &batch, |records| found = Some(records)))
-        .map_err(value_error)?;
-    let done = found.filter(|records| job.settles(records));
+    let batch = Batch { first: 0, boards: boards(board), answers: answer.map(boards) };
+    let done = py.detach(|| internal::run_briefly(&*job.0, &batch)).map_err(run_error)?;
     done.map(|records| output::one_record(py, &records)).transpose()
+}
+
+/// The name that the command gives a result column, beside the `taken` ones.
+#[pyfunction]
+fn fresh_name(name: &str, taken: Vec<String>) -> String {
+    internal::fresh_name(name, &taken)
 }
 
 /// Runs the `ninefold` command, and gives its exit status.
@@ -98,5 +102,6 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<Job>()?;
     module.add_function(wrap_pyfunction!(run, module)?)?;
     module.add_function(wrap_pyfunction!(run_one, module)?)?;
+    module.add_function(wrap_pyfunction!(fresh_name, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)
 }

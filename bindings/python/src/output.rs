@@ -1,12 +1,12 @@
 //! Results, written by the workers straight into the buffers that Python will own.
 
 use crate::input::Source;
-use crate::job::Job;
 use arrow_array::{ArrayRef, FixedSizeListArray, Int64Array, LargeBinaryArray, StringArray, UInt8Array};
 use arrow_buffer::{Buffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{DataType, Field};
 use memmap2::MmapMut;
-use ninefold::jobs::{Kind, Records, Status, Value};
+use ninefold::internal::{Kind, Records, Value};
+use ninefold::jobs::{Job, Status};
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadwriteArray1};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::types::{PyList, PyString};
@@ -99,8 +99,8 @@ pub struct Part<'a> {
 }
 
 impl<'py> Sheet<'py> {
-    pub fn new(py: Python<'py>, job: &Job, boards: usize, container: &Container) -> PyResult<Self> {
-        let (rows, stride) = (boards.saturating_mul(job.copies), 81 * container.width().unwrap_or(1));
+    pub fn new(py: Python<'py>, job: &dyn Job, boards: usize, container: &Container) -> PyResult<Self> {
+        let (rows, stride) = (boards.saturating_mul(job.copies()), 81 * container.width().unwrap_or(1));
         // `vec!` would abort the interpreter.
         let mut trial = Vec::<u8>::new();
         trial
@@ -113,7 +113,7 @@ impl<'py> Sheet<'py> {
             _ => Ok(Column::Texts(vec![Cow::Borrowed(""); rows])),
         };
         let columns =
-            job.schema().columns.into_iter().map(|shape| Ok((column(shape.kind)?, vec![false; rows])));
+            job.schema().columns.into_iter().map(|result| Ok((column(result.kind)?, vec![false; rows])));
         let columns = columns.collect::<PyResult<_>>()?;
         Ok(Sheet { columns, statuses: vec![None; rows], stride })
     }
@@ -145,14 +145,6 @@ impl<'py> Sheet<'py> {
         for (record, status) in self.statuses.iter_mut().enumerate() {
             status.take_if(|status| *status == Status::Invalid && is_null(record));
         }
-    }
-
-    /// A job with only statuses to give has no failures.
-    pub fn first_failure(&self) -> Option<(usize, Status)> {
-        let failure = |(record, status): (usize, &Option<Status>)| {
-            Some((record, status.filter(|status| !status.has_result())?))
-        };
-        self.statuses.iter().enumerate().find_map(failure).filter(|_| !self.columns.is_empty())
     }
 
     pub fn into_columns(

@@ -2,6 +2,7 @@
 
 use crate::value_error;
 use ninefold::Solver;
+use ninefold::internal::thread_pool;
 use pyo3::prelude::*;
 use rayon::ThreadPool;
 use std::num::NonZeroUsize;
@@ -30,9 +31,7 @@ impl Pool {
         idle.extract_if(.., |pool| pool.process != process).for_each(mem::forget);
         match idle.iter().rposition(|pool| pool.threads == threads) {
             Some(at) => Ok(idle.remove(at)),
-            None => {
-                Ok(Pool { process, threads, workers: ninefold::thread_pool(threads).map_err(value_error)? })
-            }
+            None => Ok(Pool { process, threads, workers: thread_pool(threads).map_err(value_error)? }),
         }
     }
 

@@ -184,7 +184,7 @@ def test_a_failure_names_its_index():
             ValueError,
             "board 0: cell 1 is not a number from 0 to 9",
         ),
-        (lambda: ninefold.solve(np.full((2, 81), -1, "i1")), ValueError, "cell 1"),
+        (lambda: ninefold.solve(np.full((2, 81), -2, "i1")), ValueError, "cell 1"),
         (lambda: ninefold.solve([PUZZLE, 5]), TypeError, "board 1 is int"),
         (lambda: ninefold.solve(5), TypeError, "not int"),
         (lambda: ninefold.solve(pa.array([1])), TypeError, "Int64"),
@@ -280,7 +280,7 @@ def test_a_board_can_be_edited_solved_and_drawn():
 
 
 def test_the_examples_in_the_docs_run():
-    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/python.md").read_text()
     examples = [code for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "dask" not in code]
     assert examples
     exec("\n".join(examples), {})

@@ -5,6 +5,7 @@ use crate::cli::verdict::Verdict;
 use crate::dataset::{Grade, Recipe, Symmetry};
 use crate::jobs::Generate;
 use anyhow::Result;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::ops::RangeInclusive;
 
 /// Make puzzles that have exactly one solution
@@ -24,10 +25,10 @@ pub struct Args {
     #[arg(long, value_name = "MIN-MAX", value_parser = range)]
     clues: Option<RangeInclusive<usize>>,
     /// How the pattern of clues maps onto itself
-    #[arg(long, default_value = "none")]
+    #[arg(long, default_value = Symmetry::default().name(), value_parser = symmetries())]
     symmetry: Symmetry,
     /// Keep only puzzles of this grade
-    #[arg(long)]
+    #[arg(long, value_parser = grades())]
     grade: Option<Grade>,
     /// Give each puzzle's solution beside it
     #[arg(long)]
@@ -39,6 +40,31 @@ pub struct Args {
     writing: Writing,
     #[command(flatten)]
     machine: Machine,
+}
+
+fn symmetries() -> impl TypedValueParser<Value = Symmetry> {
+    let value = |symmetry: &Symmetry| {
+        PossibleValue::new(symmetry.name()).help(match symmetry {
+            Symmetry::None => "In no particular way",
+            Symmetry::Rotate90 => "By a quarter turn",
+            Symmetry::Rotate180 => "By a half turn",
+            Symmetry::Mirror => "Left to right",
+            Symmetry::Flip => "Top to bottom",
+        })
+    };
+    PossibleValuesParser::new(Symmetry::ALL.iter().map(value)).try_map(|name| name.parse::<Symmetry>())
+}
+
+fn grades() -> impl TypedValueParser<Value = Grade> {
+    let value = |grade: &Grade| {
+        PossibleValue::new(grade.name()).help(match grade {
+            Grade::Easy => "Singles are enough",
+            Grade::Medium => "It needs locked candidates or pairs",
+            Grade::Hard => "It needs triples, X-wing, swordfish, XY-wing or XYZ-wing",
+            Grade::Extreme => "It is beyond those",
+        })
+    };
+    PossibleValuesParser::new(Grade::ALL.iter().map(value)).try_map(|name| name.parse::<Grade>())
 }
 
 fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
