@@ -52,7 +52,7 @@ pub use board::{Backtracking, Board};
 #[cfg(feature = "files")]
 pub use formats::{Format, ReadOptions};
 pub use kernel::{InstructionSet, Outcome, Solver, Unfinished, Work};
-pub use model::{Cell, Clash, Digit, Digits, Grid, Transformation, Unit};
+pub use model::{AnyGrid, Cell, Clash, Digit, Digits, Grid, Size, Symbols, Transformation, Unit};
 pub use model::{Error, OutOfRange, ParseError, Remedy, UnsupportedSimd};
 pub use names::UnknownName;
 #[cfg(feature = "files")]
@@ -69,9 +69,9 @@ pub mod internal {
     pub use crate::formats::boards_from_arrow;
     pub use crate::jobs::memory::{Failure, Run, Source, Stop, run_briefly, thread_pool};
     pub use crate::model::{
-        Answers, Batch, Boards, Column, Kind, Records, Schema, Value, Values, fresh_name,
+        Answers, Batch, Boards, Column, GridView, Grids, Kind, Records, Schema, Value, Values, fresh_name,
     };
-    pub use crate::notation::cells::little_endian as board_from_integers;
+    pub use crate::notation::{Notation, Told};
 }
 
 /// The board's first solution, if it has any.

@@ -7,7 +7,7 @@ use std::fmt;
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(draw::grid(&self.grid, |_| Ink::Plain).trim_end())
+        f.write_str(draw::grid_text((&self.grid).into(), &Default::default(), |_| Ink::Plain).trim_end())
     }
 }
 

@@ -3,8 +3,15 @@
 use crate::model::Remedy;
 
 /// What to say after an error or a problem.
-pub fn after(remedy: Option<Remedy>) -> &'static str {
-    remedy.map_or("", |remedy| match remedy {
+pub fn after(remedy: Option<Remedy>) -> String {
+    let Some(remedy) = remedy else { return String::new() };
+    String::from(match remedy {
+        Remedy::Boxes(size) => {
+            return format!("; with --box {}x{} it has no clash", size.box_rows(), size.box_columns());
+        }
+        Remedy::Size => "; choose with --size",
+        Remedy::Symbols => "; choose with --symbols",
+        Remedy::MaxGuesses => "; --max-guesses allows more",
         Remedy::Column => "; choose one with --column",
         Remedy::AnswerColumn => "; choose one with --answer-column",
         Remedy::SecondInput => "; give a second file",

@@ -1,8 +1,8 @@
 //! The options that commands share.
 
 use super::verdict::note;
-use crate::{Format, Input, InstructionSet, Solver};
-use anyhow::Result;
+use crate::{Format, Input, InstructionSet, Size, Solver, Symbols};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum, builder::PossibleValue};
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
@@ -69,6 +69,41 @@ pub struct Reading {
     /// Give a table made of lines a note column, even if the first lines have only boards
     #[arg(long)]
     pub notes: bool,
+    #[command(flatten)]
+    pub shape: Shape,
+}
+
+/// The boards' size and symbols, which are otherwise recognised.
+#[derive(Args)]
+pub struct Shape {
+    /// The cells in a row: 4, 6, 8, 9, 12, 16 or 25 [default: recognised, or 9]
+    #[arg(long, value_name = "N", value_parser = size)]
+    size: Option<Size>,
+    /// The boxes' shape, such as 3x2 [default: as square as can be, and wider than high]
+    #[arg(long = "box", value_name = "ROWSxCOLUMNS", value_parser = boxes)]
+    boxes: Option<Size>,
+    /// A character for each digit, such as 0123456789ABCDEF [default: recognised, or 1-9 then A-P]
+    #[arg(long)]
+    pub symbols: Option<Symbols>,
+}
+
+fn size(text: &str) -> Result<Size> {
+    Ok(Size::new(text.parse()?)?)
+}
+
+fn boxes(text: &str) -> Result<Size> {
+    let (rows, columns) = text.split_once(['x', 'X']).context("expected rows and columns, such as 3x2")?;
+    Ok(Size::with_boxes(rows.parse()?, columns.parse()?)?)
+}
+
+impl Shape {
+    /// The size that the options give, if they do.
+    pub fn size(&self) -> Result<Option<Size>> {
+        if let Some((size, boxes)) = self.size.zip(self.boxes) {
+            ensure!(size.side() == boxes.side(), "--box makes a {boxes} board, and --size a {size} one");
+        }
+        Ok(self.boxes.or(self.size).or(self.symbols.map(|symbols| symbols.size())))
+    }
 }
 
 impl Reading {

@@ -36,6 +36,8 @@ impl Common {
         ensure!(all.iter().filter(|file| *file == "-").count() < 2, "only one file can be standard input");
         let mut session = Session::open(&self.writing, &self.machine, &all)?;
         session.inputs = files.iter().map(|file| input(file)).collect();
+        session.pipeline.read.size = self.reading.shape.size()?;
+        session.pipeline.read.symbols = self.reading.shape.symbols;
         session.pipeline.read.notes = self.reading.notes;
         session.pipeline.read.from = self.reading.from;
         session.pipeline.read.column = self.reading.column.clone();

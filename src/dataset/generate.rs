@@ -64,7 +64,7 @@ impl Recipe {
             };
             let wave: Vec<Try> = open.iter().take(served).flat_map(tries).collect();
             let results = wave.par_chunks(WAVE).map(|tries| plan.attempt(solver, tries));
-            let results = results.collect::<Result<Vec<_>, _>>().map_err(Unfinished::error)?;
+            let results = results.collect::<Result<Vec<_>, _>>().map_err(|_: Unfinished| Error::Cancelled)?;
             let mut fits = 0;
             for (Try { position, .. }, tried) in wave.iter().zip(results.iter().flatten()) {
                 fits += usize::from(tried.fit.is_some());

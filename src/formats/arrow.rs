@@ -1,9 +1,11 @@
-//! Boards in Arrow arrays: strings, lists of 81 cells, lists of nine rows, or 81 columns of a cell each.
+//! Boards in Arrow arrays: strings, lists of cells or of rows, or a column for each cell.
 
-use super::fields::{Evidence, Role, Roles};
-use super::{Needs, Parsed, Place};
+use super::fields::{self, Evidence, Role, Roles};
+use super::{Needs, Parsed, Place, refusal};
 use crate::model::{Boards, ParseError};
-use crate::notation::cells::{self, Cells, Code};
+use crate::notation::Notation;
+use crate::notation::cells::{self, Code};
+use crate::notation::list::List;
 use crate::notation::value::Value;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float16Type, Float32Type, Float64Type};
@@ -12,18 +14,19 @@ use arrow_buffer::ArrowNativeType;
 use arrow_schema::DataType;
 use std::{io, ops::Range};
 
-/// Reads each value as a board. A null is [`ParseError::NoBoard`]. Gives `None` for a type that cannot
+/// Adds each value as a board. A null is [`ParseError::NoBoard`]. Gives `None` for a type that cannot
 /// hold boards.
-pub fn boards_from_arrow(array: &dyn Array) -> Option<Boards> {
-    let value = values(array).filter(|_| !array.data_type().is_numeric())?;
-    Some((0..array.len()).map(|row| value(row).board()).collect())
+pub fn boards_from_arrow(notation: &Notation, array: &dyn Array, boards: &mut Boards) -> Option<()> {
+    let value = values(notation, array).filter(|_| !array.data_type().is_numeric())?;
+    (0..array.len()).for_each(|row| boards.add(value(row).board(notation)));
+    Some(())
 }
 
 /// The value in each row of an array.
 type Values<'a> = Box<dyn Fn(usize) -> Value<'a> + 'a>;
 
 /// Gives `None` for a type that can be neither a board nor a cell.
-fn values<'a>(array: &'a dyn Array) -> Option<Values<'a>> {
+fn values<'a>(notation: &'a Notation, array: &'a dyn Array) -> Option<Values<'a>> {
     fn of<'a>(array: &'a dyn Array, value: impl Fn(usize) -> Value<'a> + 'a) -> Option<Values<'a>> {
         let nulls = array.logical_nulls();
         Some(Box::new(move |row| {
@@ -54,12 +57,12 @@ fn values<'a>(array: &'a dyn Array) -> Option<Values<'a>> {
         DataType::FixedSizeBinary(_) => each!(array.as_fixed_size_binary(), |text| Value::text(text)),
         DataType::Dictionary(..) => {
             let dictionary = array.as_any_dictionary();
-            let (word, words) = (values(dictionary.values())?, dictionary.values().len());
+            let (word, words) = (values(notation, dictionary.values())?, dictionary.values().len());
             let keys = if words == 0 { Vec::new() } else { dictionary.normalized_keys() };
             of(array, move |row| word(keys[row]))
         }
         _ => {
-            let lists = Lists::new(array)?;
+            let lists = Lists::new(notation, array)?;
             of(array, move |row| lists.value(row))
         }
     )
@@ -87,6 +90,7 @@ fn spans(array: &dyn Array) -> Option<(Spans<'_>, &ArrayRef)> {
 
 /// Lists of cells, or of rows of cells.
 struct Lists<'a> {
+    notation: &'a Notation,
     outer: Spans<'a>,
     rows: Option<Spans<'a>>,
     items: Items<'a>,
@@ -99,7 +103,7 @@ enum Items<'a> {
 }
 
 impl<'a> Lists<'a> {
-    fn new(array: &'a dyn Array) -> Option<Lists<'a>> {
+    fn new(notation: &'a Notation, array: &'a dyn Array) -> Option<Lists<'a>> {
         let within = |spans: &Spans, all: Range<usize>| match all.is_empty() {
             true => 0..0,
             false => spans(all.start).start..spans(all.end - 1).end,
@@ -116,7 +120,7 @@ impl<'a> Lists<'a> {
         let items: &dyn Array = items;
         let items = downcast_integer_array!(
             items => {
-                let code = |number: &_| cells::of_integer(ArrowNativeType::to_i64(*number).unwrap_or(i64::MAX));
+                let code = |number: &_| notation.of_integer(ArrowNativeType::to_i64(*number).unwrap_or(i64::MAX));
                 let mut codes: Vec<Code> = items.values()[used.clone()].iter().map(code).collect();
                 if items.null_count() > 0 {
                     used.clone().filter(|&at| items.is_null(at)).for_each(|at| codes[at - used.start] = cells::BLANK);
@@ -124,14 +128,14 @@ impl<'a> Lists<'a> {
                 Items::Codes(codes, used.start)
             }
             kind if kind.is_nested() => return None,
-            _ => Items::Other(values(items)?),
+            _ => Items::Other(values(notation, items)?),
         );
-        Some(Lists { outer, rows, items })
+        Some(Lists { notation, outer, rows, items })
     }
 
     fn value(&self, list: usize) -> Value<'a> {
-        let (mut cells, mut length) = (Cells::default(), 0);
-        let mut add = |cells: &mut Cells, span: Range<usize>| {
+        let (mut cells, mut length) = (List::new(self.notation), 0);
+        let mut add = |cells: &mut List, span: Range<usize>| {
             match &self.items {
                 Items::Codes(codes, first) => cells.extend(&codes[span.start - first..span.end - first]),
                 Items::Other(item) => span.for_each(|at| item(at).add_to(cells)),
@@ -150,8 +154,8 @@ impl<'a> Lists<'a> {
 }
 
 /// The values of any column, of which some can only tell their length.
-fn any_values(array: &dyn Array) -> Values<'_> {
-    values(array).unwrap_or_else(|| {
+fn any_values<'a>(notation: &'a Notation, array: &'a dyn Array) -> Values<'a> {
+    values(notation, array).unwrap_or_else(|| {
         let length = array.to_data().get_slice_memory_size().unwrap_or(usize::MAX) / array.len().max(1);
         match array.data_type() {
             kind if kind.is_numeric() => Box::new(|_| Value::Number(0.5)),
@@ -162,21 +166,37 @@ fn any_values(array: &dyn Array) -> Values<'_> {
 
 /// The columns of a table that hold its boards.
 pub struct Chosen {
+    pub notation: Notation,
     pub roles: Roles,
 }
 
 impl Chosen {
     /// Chooses by the table's first rows.
     pub fn new(sample: &RecordBatch, needs: &Needs) -> io::Result<Chosen> {
-        let evidence = |(column, array): (usize, &ArrayRef)| {
-            let mut evidence = Evidence::new(sample.schema_ref().field(column).name().clone(), column);
-            (0..array.len()).map(any_values(array)).for_each(|value| evidence.see(&value));
-            evidence
+        let columns = |notation: &Notation| -> Vec<Evidence> {
+            let evidence = |(column, array): (usize, &ArrayRef)| {
+                let mut evidence = Evidence::new(sample.schema_ref().field(column).name().clone(), column);
+                (0..array.len())
+                    .map(any_values(notation, array))
+                    .for_each(|value| evidence.see(notation, &value));
+                evidence
+            };
+            sample.columns().iter().enumerate().map(evidence).collect()
         };
-        let columns: Vec<Evidence> = sample.columns().iter().enumerate().map(evidence).collect();
-        Ok(Chosen {
-            roles: if sample.num_rows() == 0 { Roles::default() } else { Roles::choose(&columns, needs)? },
-        })
+        let mut needs = needs.clone();
+        if !needs.answers_only {
+            let found = needs
+                .options
+                .told()
+                .recognise(|_| true, |notation| fields::sighting(notation, &columns(notation)));
+            needs.notation = found.map_err(|tie| refusal(tie.cause, tie.remedy))?.unwrap_or(needs.notation);
+        }
+        let roles = if sample.num_rows() == 0 {
+            Roles::default()
+        } else {
+            Roles::choose(&columns(&needs.notation), &needs)?
+        };
+        Ok(Chosen { notation: needs.notation, roles })
     }
 
     /// The columns that must be read, in order.
@@ -198,15 +218,18 @@ impl Chosen {
 
     /// A row's number stands in for a line's.
     pub fn parse(&self, batch: &RecordBatch) -> Parsed {
-        let boards = |role: &Role| {
-            let values: Vec<Values> =
-                batch.columns()[role.columns.clone()].iter().map(|array| any_values(array)).collect();
-            (0..batch.num_rows())
-                .map(|row| role.board(|column| values[column - role.columns.start](row)))
-                .collect()
+        let boards = |notation: &Notation, role: &Role| {
+            let columns = batch.columns()[role.columns.clone()].iter();
+            let values: Vec<Values> = columns.map(|array| any_values(notation, array)).collect();
+            let mut boards = notation.boards(batch.num_rows());
+            for row in 0..batch.num_rows() {
+                boards.add(role.board(notation, |column| values[column - role.columns.start](row)));
+            }
+            boards
         };
-        let (rows, answers) = (batch.num_rows() as u32, self.roles.answer.as_ref().map(boards));
+        let rows = batch.num_rows() as u32;
+        let answers = self.roles.answer.as_ref().map(|role| boards(&self.notation.of_answers(), role));
         let places = (0..rows).map(Place::row).collect();
-        Parsed { boards: boards(&self.roles.puzzle), answers, places, lines: rows, end: None }
+        Parsed { boards: boards(&self.notation, &self.roles.puzzle), answers, places, lines: rows, end: None }
     }
 }

@@ -115,7 +115,8 @@ impl Encoder {
             }
             (Layout::Csv(csv), _) => Box::new(csv.passing()),
             (Layout::Jsonl(jsonl), _) if jsonl.has_objects() => Box::new(Objects::new(jsonl, &self.table)),
-            (layout, _) => Box::new(PlainRows { are_lines: matches!(layout, Layout::Lines(_)) }),
+            (Layout::Lines(lines), _) => Box::new(PlainRows { lines: Some(lines), text: Vec::new() }),
+            _ => Box::new(PlainRows { lines: None, text: Vec::new() }),
         })
     }
 }

@@ -6,6 +6,7 @@ use super::jsonl::Jsonl;
 use super::parquet::Parquet;
 use super::plain::{Grids, Lines};
 use super::{Format, Parsed, whole_lines};
+use crate::notation::Notation;
 
 /// How one input is laid out.
 pub enum Layout {
@@ -15,7 +16,7 @@ pub enum Layout {
     Jsonl(Jsonl),
     Parquet(Parquet),
     /// There is no input, only a number of records to make.
-    Positions,
+    Positions(Notation),
 }
 
 impl Layout {
@@ -37,6 +38,17 @@ impl Layout {
             Layout::Csv(csv) => csv.parse(text),
             Layout::Jsonl(jsonl) => jsonl.parse(text),
             _ => Parsed::default(),
+        }
+    }
+
+    pub fn notation(&self) -> &Notation {
+        match self {
+            Layout::Lines(lines) => &lines.notation,
+            Layout::Grids(grids) => &grids.notation,
+            Layout::Csv(csv) => &csv.notation,
+            Layout::Jsonl(jsonl) => &jsonl.notation,
+            Layout::Parquet(parquet) => &parquet.chosen.notation,
+            Layout::Positions(notation) => notation,
         }
     }
 
@@ -87,7 +99,7 @@ impl Layout {
                 .iter()
                 .map(|field| field.name().clone().into())
                 .collect(),
-            Layout::Positions => Vec::new(),
+            Layout::Positions(_) => Vec::new(),
             Layout::Lines(lines) if lines.has_notes => vec![b"puzzle".into(), b"note".into()],
             _ => vec![b"puzzle".into()],
         }

@@ -1,6 +1,8 @@
 //! What a run asks of its inputs and its output.
 
 use crate::model::{Answers, Schema};
+use crate::model::{Size, Symbols};
+use crate::notation::{Notation, Told};
 use std::fmt;
 
 /// A way to write boards or results.
@@ -51,12 +53,24 @@ pub struct ReadOptions {
     pub answer_column: Option<String>,
     /// Whether a table made of lines has a `note` column even if the first lines have no other text.
     pub notes: bool,
+    /// The boards' size and the shape of their boxes; by default the size is recognised.
+    pub size: Option<Size>,
+    /// The characters that stand for digits; by default they are recognised.
+    pub symbols: Option<Symbols>,
+}
+
+impl ReadOptions {
+    pub(crate) fn told(&self) -> Told {
+        Told { size: self.size, symbols: self.symbols }
+    }
 }
 
 /// What a run needs from an input.
 #[derive(Clone, Debug, Default)]
 pub struct Needs {
     pub options: ReadOptions,
+    /// How boards are written: that which is being tried or, in a file of answers, that of the puzzles.
+    pub notation: Notation,
     pub answers: Answers,
     /// The input is a file of answers, in which even an empty line is a record.
     pub answers_only: bool,

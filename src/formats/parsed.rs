@@ -1,7 +1,9 @@
 //! What a reader makes of a chunk.
 
 use super::{first_text, lines};
-use crate::model::{Boards, Grid, ParseError};
+use crate::model::GridView;
+use crate::model::{AnyGrid, Boards, ParseError};
+use crate::notation::Notation;
 use std::ops::Range;
 
 /// Where a record is in its chunk.
@@ -44,10 +46,10 @@ pub struct Parsed {
 }
 
 impl Parsed {
-    pub fn new(records: usize, answers: bool) -> Parsed {
+    pub fn new(notation: &Notation, records: usize, answers: bool) -> Parsed {
         Parsed {
-            boards: Boards::with_capacity(records),
-            answers: answers.then(|| Boards::with_capacity(records)),
+            boards: notation.boards(records),
+            answers: answers.then(|| notation.of_answers().boards(records)),
             places: Vec::with_capacity(records),
             ..Parsed::default()
         }
@@ -58,13 +60,23 @@ impl Parsed {
     pub fn push(
         &mut self,
         bytes: Range<usize>,
-        board: Result<Grid, ParseError>,
-        answer: impl FnOnce() -> Result<Grid, ParseError>,
+        board: Result<AnyGrid, ParseError>,
+        answer: impl FnOnce() -> Result<AnyGrid, ParseError>,
+    ) {
+        self.push_view(bytes, board.as_ref().map(AnyGrid::view), answer);
+    }
+
+    #[inline(always)]
+    pub fn push_view(
+        &mut self,
+        bytes: Range<usize>,
+        board: Result<GridView, &ParseError>,
+        answer: impl FnOnce() -> Result<AnyGrid, ParseError>,
     ) {
         self.places.push(Place { line: self.lines, start: bytes.start as u32, end: bytes.end as u32 });
         self.boards.push(board);
         if let Some(answers) = &mut self.answers {
-            answers.push(answer());
+            answers.add(answer());
         }
     }
 

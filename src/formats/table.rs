@@ -1,6 +1,7 @@
 //! What the table formats share: the input's columns, then the results, each under a name of its own.
 
 use super::{Place, refusal};
+use crate::model::GridView;
 use crate::model::{Batch, Kind, Records, Remedy, Schema, Value, fresh_name};
 use std::collections::{HashMap, HashSet};
 use std::{fmt::Display, io};
@@ -67,6 +68,14 @@ impl<'a> Origins<'a> {
     /// A row as it was written.
     pub(super) fn written(&self, row: u32) -> &'a [u8] {
         &self.text[self.places[row as usize].bytes()]
+    }
+
+    /// A board in the input's symbols, written over `room`.
+    #[inline]
+    pub(super) fn text_of<'r>(&self, board: GridView, room: &'r mut Vec<u8>) -> &'r [u8] {
+        room.clear();
+        board.write(&self.batch.boards.symbols, room);
+        room
     }
 
     /// An error that names a row's line.

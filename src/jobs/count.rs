@@ -31,10 +31,10 @@ impl Job for Count {
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let outcomes = sink.admit(solver.search_parallel(batch.boards.grids(), self.limit))?;
+        let outcomes = sink.search(solver, batch.boards.grids(), self.limit)?.outcomes;
         let statuses = outcomes.iter().enumerate().map(|(row, outcome)| {
             let reached = if outcome.count >= self.limit { Status::AtLimit } else { Status::Ok };
-            sink.board(batch, row).err().unwrap_or(reached)
+            sink.settled(batch, row, outcome).err().unwrap_or(reached)
         });
         let statuses = statuses.collect();
         let counts = outcomes.iter().map(|outcome| outcome.count).collect();

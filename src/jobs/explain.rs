@@ -24,13 +24,14 @@ impl Job for Explain {
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let outcomes = sink.admit(solver.search_parallel(batch.boards.grids(), 2))?;
+        let puzzles = super::nines(batch)?;
+        let found = sink.search(solver, batch.boards.grids(), 2)?;
+        let solutions = found.solutions.to_nines();
         sink.send_texts(batch, |row, sink| {
-            let (puzzle, solution) =
-                match (sink.proper(batch, row, outcomes[row].count), outcomes[row].solution()) {
-                    (Ok(puzzle), Some(solution)) => (puzzle, solution),
-                    (failure, _) => return (failure.err().unwrap_or(Status::Unsolvable), String::new()),
-                };
+            if let Err(failure) = sink.proper(batch, row, &found.outcomes[row]) {
+                return (failure, String::new());
+            }
+            let (puzzle, solution) = (&puzzles[row], &solutions[row]);
             let steps = explain(puzzle, solution);
             if self.json {
                 return (Status::Solved, serde_json::to_string(&steps).unwrap_or_default());

@@ -55,7 +55,7 @@ impl Job for Minimize {
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let boards = batch.boards.grids();
+        let boards = &super::nines(batch)?[..];
         let minimize = |boards| dig_out(solver, boards, self.seed);
         // A few boards stay on this thread, which need not belong to a pool.
         let results = if boards.len() <= 512 {
@@ -65,7 +65,9 @@ impl Job for Minimize {
         };
         let statuses = results.iter().enumerate().map(|(row, dug)| {
             sink.remarks.work += dug.work;
-            sink.proper(batch, row, dug.solutions).err().unwrap_or(Status::Ok)
+            sink.board(batch, row).err().unwrap_or_else(|| {
+                if dug.solutions == 1 { Status::Ok } else { sink.improper(batch, row, dug.solutions) }
+            })
         });
         let statuses = statuses.collect();
         let puzzles = results.iter().map(|dug| dug.puzzle).collect();
@@ -82,8 +84,10 @@ impl Canon {
     /// Each row's status and form.
     pub(super) fn forms(batch: &Batch, sink: &mut Sink) -> (Vec<Status>, Vec<Grid>) {
         let form = |row| {
-            sink.board(batch, row)
-                .map_or_else(|invalid| (invalid, Grid::EMPTY), |board| (Status::Ok, canon(board)))
+            sink.board(batch, row).map_or_else(
+                |invalid| (invalid, Grid::EMPTY),
+                |board| (Status::Ok, canon(&board.to_grid().unwrap())),
+            )
         };
         (0..batch.boards.len()).map(form).unzip()
     }
@@ -100,6 +104,6 @@ impl Job for Canon {
 
     fn run(&self, _: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
         let (statuses, forms) = Canon::forms(batch, sink);
-        sink.send(Records::one_each(statuses, vec![Values::Boards(forms)]))
+        sink.send(Records::one_each(statuses, vec![Values::Boards(forms.into_iter().collect())]))
     }
 }

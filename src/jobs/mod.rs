@@ -62,3 +62,11 @@ pub trait Job: Send + Sync + 'static {
         None
     }
 }
+
+/// The boards of a batch, for a job that takes only 9x9 ones.
+fn nines(batch: &Batch) -> Result<Vec<crate::model::Grid>, Error> {
+    match batch.boards.size() {
+        crate::model::Size::NINE => Ok(batch.boards.grids().to_nines()),
+        size => Err(Error::Impossible(format!("this takes only 9x9 boards, not {size}"))),
+    }
+}

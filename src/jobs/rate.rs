@@ -26,10 +26,10 @@ impl Job for Rate {
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
         let (grids, (mut statuses, mut grades, mut techniques)) =
-            (batch.boards.grids(), (Vec::new(), Vec::new(), Vec::new()));
-        let outcomes = sink.admit(solver.search_parallel(grids, 2))?;
+            (super::nines(batch)?, (Vec::new(), Vec::new(), Vec::new()));
+        let outcomes = sink.search(solver, batch.boards.grids(), 2)?.outcomes;
         for (row, outcome) in outcomes.iter().enumerate() {
-            let hardest = sink.proper(batch, row, outcome.count).map(rate);
+            let hardest = sink.proper(batch, row, outcome).map(|_| rate(&grids[row]));
             statuses.push(hardest.err().unwrap_or(Status::Ok));
             grades.push(hardest.map_or("", |hardest| Grade::needed_for(hardest).name()).into());
             techniques.push(hardest.map_or("", |hardest| hardest.map_or("none", Technique::name)).into());

@@ -25,7 +25,9 @@ impl Show {
     pub const MAX_CALLS: u64 = 100_000;
 
     fn draw(&self, grid: &Grid, ink: impl Fn(Cell) -> Ink) -> String {
-        draw::grid(grid, |cell| if self.colour { ink(cell) } else { Ink::Plain })
+        draw::grid_text(grid.into(), &Default::default(), |cell| {
+            if self.colour { ink(Cell(cell as u8)) } else { Ink::Plain }
+        })
     }
 
     fn describe(&self, board: &Board) -> String {
@@ -45,7 +47,7 @@ impl Show {
             found.solution = outcome.solution().copied();
         }
         *text += &match found.solution {
-            Some(solution) => self.draw(&solution, |cell| Ink::against(board.grid(), cell)),
+            Some(solution) => self.draw(&solution, |cell| Ink::against(board.grid().into(), cell.index())),
             None => format!("{}\n", Status::Unsolvable),
         };
         *text += &format!("recursive calls: {}", found.calls);
@@ -60,15 +62,16 @@ impl Job for Show {
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
+        let grids = super::nines(batch)?;
         sink.send_texts(batch, |row, sink| {
-            let Ok(&grid) = sink.board(batch, row) else { return (Status::Invalid, String::new()) };
-            let board = Board::from(grid);
+            let Ok(_) = sink.board(batch, row) else { return (Status::Invalid, String::new()) };
+            let board = Board::from(grids[row]);
             let mut text = self.describe(&board);
             if !self.solve {
                 return (Status::Ok, text);
             }
-            let solutions = self.solve(solver, &board, &mut text, &mut sink.remarks.work).into();
-            (sink.proper(batch, row, solutions).err().unwrap_or(Status::Solved), text)
+            let solved = self.solve(solver, &board, &mut text, &mut sink.remarks.work);
+            (if solved { Status::Solved } else { sink.improper(batch, row, 0) }, text)
         })
     }
 }

@@ -1,10 +1,10 @@
 //! `shuffle`.
 
 use super::{Job, Sink};
-use crate::kernel::{Outcome, Solver};
+use crate::kernel::Solver;
 use crate::model::random::{Purpose, Random};
 use crate::model::{
-    Answers, Batch, Error, Grid, Kind, ParseError, Records, Schema, Status, Transformation, Values,
+    Answers, Batch, Error, Grid, GridView, Kind, ParseError, Records, Schema, Status, Transformation, Values,
 };
 
 const RECORDS_AT_ONCE: usize = 4096;
@@ -62,10 +62,11 @@ impl Job for Shuffle {
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
         let (rows, solves) = (0..batch.boards.len(), self.solutions == Solutions::All);
         let bare: Vec<usize> = rows.clone().filter(|&row| solves && given(batch, row).is_none()).collect();
-        let puzzles: Vec<Grid> = bare.iter().map(|&row| batch.boards.grids()[row]).collect();
-        let mut searched = bare.into_iter().zip(sink.admit(solver.search_parallel(&puzzles, 2))?).peekable();
+        super::nines(batch)?;
+        let found = sink.search(solver, &batch.boards.grids().pick(bare.iter().copied()), 2)?;
+        let mut searched = bare.into_iter().zip(found.outcomes.iter().zip(found.solutions.iter())).peekable();
         let solutions = rows.map(|row| match searched.next_if(|(bare, _)| *bare == row) {
-            Some((_, outcome)) => found_solution(batch, row, &outcome, sink),
+            Some((_, (outcome, solution))) => sink.proper(batch, row, outcome).map(|_| solution.to_grid()),
             None => read_solution(batch, row, sink),
         });
         self.send_copies(batch, &solutions.collect::<Vec<_>>(), solves || batch.answers.is_some(), sink)
@@ -76,7 +77,7 @@ impl Job for Shuffle {
 type Solution = Result<Option<Grid>, Status>;
 
 /// What a row has in its solution's place, if that is anything like a board.
-fn given(batch: &Batch, row: usize) -> Option<Result<&Grid, &ParseError>> {
+fn given(batch: &Batch, row: usize) -> Option<Result<GridView<'_>, &ParseError>> {
     Some(batch.answers.as_ref()?.get(row)).filter(|found| *found != Err(&ParseError::NoBoard))
 }
 
@@ -87,12 +88,7 @@ fn read_solution(batch: &Batch, row: usize, sink: &mut Sink) -> Solution {
         sink.problem(row, || format!("in the solution, {fault}"));
         None
     });
-    Ok(solution.copied())
-}
-
-fn found_solution(batch: &Batch, row: usize, outcome: &Outcome, sink: &mut Sink) -> Solution {
-    sink.proper(batch, row, outcome.count)?;
-    Ok(outcome.solution().copied())
+    Ok(solution.and_then(GridView::to_grid))
 }
 
 impl Shuffle {
@@ -115,13 +111,16 @@ impl Shuffle {
             for (row, transformation) in copies.by_ref().take(RECORDS_AT_ONCE) {
                 records.rows.push(row as u32);
                 records.statuses.push(solutions[row].err().unwrap_or(Status::Ok));
-                new_puzzles.push(transformation.apply(&batch.boards.grids()[row]));
+                new_puzzles.push(transformation.apply(&batch.boards.grids().get(row).to_grid().unwrap()));
                 if solution_column {
                     new_solutions.push(solutions[row].ok().flatten().map(|grid| transformation.apply(&grid)));
                 }
             }
-            records.columns.push(Values::Boards(new_puzzles));
-            records.columns.extend(solution_column.then_some(Values::SomeBoards(new_solutions)));
+            records.columns.push(Values::Boards(new_puzzles.into_iter().collect()));
+            records.columns.extend(solution_column.then_some(Values::SomeBoards(
+                new_solutions.iter().map(|grid| grid.unwrap_or(Grid::EMPTY)).collect(),
+                new_solutions.iter().map(Option::is_some).collect(),
+            )));
             sink.send(records)?;
         }
         Ok(())

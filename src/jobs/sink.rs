@@ -1,7 +1,7 @@
 //! Where a job sends its records, and notes its problems.
 
-use crate::kernel::{Outcome, Unfinished, Work};
-use crate::model::{Batch, Error, Grid, Records, Remedy, Status, Values};
+use crate::kernel::{Findings, Outcome, Solver, Unfinished, Work};
+use crate::model::{Batch, Error, GridView, Grids, Records, Remedy, Status, Values};
 
 /// How many problems of a run are described. The rest are only counted.
 pub const DESCRIBED_PROBLEMS: usize = 10;
@@ -35,16 +35,15 @@ impl<'a> Sink<'a> {
         (self.deliver)(records)
     }
 
-    /// Adds up the work of a search. Every job's outcomes pass through here, so that no record is
-    /// made from one that was cancelled.
-    pub(super) fn admit(&mut self, outcomes: Vec<Outcome>) -> Result<Vec<Outcome>, Error> {
-        for outcome in &outcomes {
-            match outcome.unfinished() {
-                Some(cancelled @ Unfinished::Cancelled) => return Err(cancelled.error()),
-                None => self.remarks.work += outcome.work,
-            }
+    /// Searches some boards, and adds up the work. Every job's searches pass through here, so that no
+    /// record is made from one that was cancelled.
+    pub(super) fn search(&mut self, solver: &Solver, grids: &Grids, limit: u64) -> Result<Findings, Error> {
+        let findings = solver.search_grids(grids, limit);
+        if findings.outcomes.iter().any(|outcome| outcome.unfinished() == Some(Unfinished::Cancelled)) {
+            return Err(Error::Cancelled);
         }
-        Ok(outcomes)
+        self.remarks.work += findings.outcomes.iter().map(|outcome| outcome.work).sum();
+        Ok(findings)
     }
 
     /// Sends a long text for each row, a few rows at a time.
@@ -83,33 +82,55 @@ impl<'a> Sink<'a> {
 
     /// A row's board. An unreadable one is noted as a problem.
     #[inline]
-    pub fn board<'b>(&mut self, batch: &'b Batch, row: usize) -> Result<&'b Grid, Status> {
+    pub fn board<'b>(&mut self, batch: &'b Batch, row: usize) -> Result<GridView<'b>, Status> {
         batch.boards.get(row).map_err(|fault| {
             self.problem(row, || fault.to_string());
             Status::Invalid
         })
     }
 
-    /// A row's board, if the `count` of its solutions is exactly one. Any other is noted as a problem.
+    /// A row's board, unless its search gave up, which is noted as a problem.
+    #[inline(always)]
+    pub(super) fn settled<'b>(
+        &mut self,
+        batch: &'b Batch,
+        row: usize,
+        outcome: &Outcome<()>,
+    ) -> Result<GridView<'b>, Status> {
+        let grid = self.board(batch, row)?;
+        if outcome.unfinished().is_some() {
+            self.problem_with(Some(Remedy::MaxGuesses), row, || {
+                format!("gave up after {} guesses", outcome.work.guesses)
+            });
+            return Err(Status::GaveUp);
+        }
+        Ok(grid)
+    }
+
+    /// A row's board, if its search found exactly one solution. Any other is noted as a problem.
     #[inline(always)]
     pub(super) fn proper<'b>(
         &mut self,
         batch: &'b Batch,
         row: usize,
-        count: u64,
-    ) -> Result<&'b Grid, Status> {
-        let grid = self.board(batch, row)?;
-        match count {
-            1 => Ok(grid),
-            0 => {
-                let clash = || grid.clashes().next().map(|clash| format!("no solution: {clash}"));
-                self.problem(row, || clash().unwrap_or_else(|| "no solution".into()));
-                Err(Status::Unsolvable)
-            }
-            _ => {
-                self.problem(row, || "more than one solution".into());
-                Err(Status::Multiple)
-            }
+        outcome: &Outcome<()>,
+    ) -> Result<GridView<'b>, Status> {
+        let grid = self.settled(batch, row, outcome)?;
+        if outcome.count == 1 { Ok(grid) } else { Err(self.improper(batch, row, outcome.count)) }
+    }
+
+    /// Notes that a row's board has no solution, or several.
+    #[cold]
+    pub(super) fn improper(&mut self, batch: &Batch, row: usize, count: u64) -> Status {
+        if count > 0 {
+            self.problem(row, || "more than one solution".into());
+            return Status::Multiple;
         }
+        let grid = batch.boards.grids().get(row);
+        let is_described = self.remarks.described.len() < DESCRIBED_PROBLEMS;
+        let remedy = (is_described && grid.fits_turned_boxes()).then(|| Remedy::Boxes(grid.size.turned()));
+        let clash = || grid.to_grid()?.clashes().next().map(|clash| format!("no solution: {clash}"));
+        self.problem_with(remedy, row, || clash().unwrap_or_else(|| "no solution".into()));
+        Status::Unsolvable
     }
 }

@@ -1,8 +1,8 @@
 //! `solve` and `solve --all`.
 
 use super::{Job, Sink};
-use crate::kernel::Solver;
-use crate::model::{Batch, Error, Grid, Kind, Records, Remedy, Schema, Status, Values};
+use crate::kernel::{Findings, Solver};
+use crate::model::{Batch, Error, GridView, Grids, Kind, Records, Remedy, Schema, Size, Status, Values};
 use std::{mem, ops::ControlFlow};
 
 /// Gives each board's first solution.
@@ -20,14 +20,10 @@ impl Job for Solve {
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
         let limit = if self.unique { 2 } else { 1 };
-        let outcomes = sink.admit(solver.search_parallel(batch.boards.grids(), limit))?;
-        let statuses = outcomes
-            .iter()
-            .enumerate()
-            .map(|(row, outcome)| sink.proper(batch, row, outcome.count).err().unwrap_or(Status::Solved));
-        let statuses = statuses.collect();
-        let solutions = outcomes.iter().map(|outcome| *outcome.solution().unwrap_or(&Grid::EMPTY));
-        sink.send(Records::one_each(statuses, vec![Values::Boards(solutions.collect())]))
+        let Findings { outcomes, solutions } = sink.search(solver, batch.boards.grids(), limit)?;
+        let status = |(row, outcome)| sink.proper(batch, row, outcome).err().unwrap_or(Status::Solved);
+        let statuses = outcomes.iter().enumerate().map(status).collect();
+        sink.send(Records::one_each(statuses, vec![Values::Boards(solutions)]))
     }
 }
 
@@ -40,24 +36,29 @@ pub struct SolveAll {
 }
 
 /// Records that wait to be sent.
-#[derive(Default)]
 struct Outbox {
     rows: Vec<u32>,
     statuses: Vec<Status>,
-    solutions: Vec<Grid>,
+    solutions: Grids,
 }
 
 impl Outbox {
-    const FULL: usize = 4096;
+    fn new(size: Size) -> Outbox {
+        Outbox { rows: Vec::new(), statuses: Vec::new(), solutions: Grids::with_capacity(size, 0) }
+    }
 
-    fn push(&mut self, row: usize, status: Status, solution: &Grid) {
+    fn is_full(&self) -> bool {
+        self.rows.len() * self.solutions.size().cells() >= 4096 * 81
+    }
+
+    fn push(&mut self, row: usize, status: Status, solution: GridView) {
         self.rows.push(row as u32);
         self.statuses.push(status);
-        self.solutions.push(*solution);
+        self.solutions.push(solution);
     }
 
     fn send(&mut self, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let Outbox { rows, statuses, solutions } = mem::take(self);
+        let Outbox { rows, statuses, solutions } = mem::replace(self, Outbox::new(batch.boards.size()));
         let numbers = rows.iter().map(|&row| batch.first + u64::from(row) + 1).collect();
         sink.send(Records {
             rows,
@@ -81,15 +82,15 @@ impl Job for SolveAll {
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
         // A quick search settles most boards; only those with several solutions need listing.
         let grids = batch.boards.grids();
-        let outcomes = sink.admit(solver.search_parallel(grids, self.limit.min(2)))?;
-        let mut outbox = Outbox::default();
+        let Findings { outcomes, solutions } = sink.search(solver, grids, self.limit.min(2))?;
+        let mut outbox = Outbox::new(grids.size());
         let mut row = 0;
         for run in outcomes.chunk_by(|a, b| a.count > 1 && b.count > 1) {
             if run[0].count > 1 {
                 self.list(solver, batch, row..row + run.len(), &mut outbox, sink)?;
             } else {
-                let status = sink.proper(batch, row, run[0].count).err().unwrap_or(Status::Solved);
-                outbox.push(row, status, run[0].solution().unwrap_or(&Grid::EMPTY));
+                let status = sink.proper(batch, row, &run[0]).err().unwrap_or(Status::Solved);
+                outbox.push(row, status, solutions.get(row));
                 self.check_limit(row, run[0].count, sink);
             }
             row += run.len();
@@ -109,14 +110,13 @@ impl SolveAll {
         sink: &mut Sink,
     ) -> Result<(), Error> {
         let mut counts = vec![0; rows.len()];
-        let flow =
-            solver.for_each_solution(&batch.boards.grids()[rows.clone()], self.limit, |i, solution| {
-                counts[i] += 1;
-                self.check_limit(rows.start + i, counts[i], sink);
-                outbox.push(rows.start + i, Status::Solved, solution);
-                let sent = if outbox.rows.len() < Outbox::FULL { Ok(()) } else { outbox.send(batch, sink) };
-                sent.map_or_else(ControlFlow::Break, ControlFlow::Continue)
-            });
+        let flow = solver.list_grids(&batch.boards.grids().pick(rows.clone()), self.limit, |i, solution| {
+            counts[i] += 1;
+            self.check_limit(rows.start + i, counts[i], sink);
+            outbox.push(rows.start + i, Status::Solved, solution);
+            let sent = if outbox.is_full() { outbox.send(batch, sink) } else { Ok(()) };
+            sent.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        });
         flow.break_value().map_or(Ok(()), Err)
     }
 

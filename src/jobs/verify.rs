@@ -1,8 +1,8 @@
 //! `verify`.
 
 use super::{Job, Sink};
-use crate::kernel::Solver;
-use crate::model::{Answers, Batch, Cell, Error, Grid, Records, Schema, Status};
+use crate::kernel::{Findings, Solver};
+use crate::model::{Answers, Batch, Cell, Error, Grid, GridView, Records, Schema, Status};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Grades each answer against the rules and its puzzle's clues. Any valid completion is correct.
@@ -34,18 +34,29 @@ impl Verify {
 
 /// The last of `correct`, `incomplete`, `changed-clue` and `conflict` that applies to an answer.
 pub fn verdict(puzzle: &Grid, answer: &Grid) -> Status {
-    let changed = |(&clue, &digit): (&u8, &u8)| (clue != 0) & (digit != 0) & (clue != digit);
+    judge(puzzle.into(), answer.into())
+}
+
+fn judge(puzzle: GridView, answer: GridView) -> Status {
     match answer {
         _ if answer.has_clash() => Status::Conflict,
-        _ if puzzle.0.iter().zip(&answer.0).fold(false, |any, cell| any | changed(cell)) => {
-            Status::ChangedClue
-        }
-        _ if answer.clues() < 81 => Status::Incomplete,
+        _ if changed_clue(puzzle, answer).is_some() => Status::ChangedClue,
+        _ if !answer.is_full() => Status::Incomplete,
         _ => Status::Correct,
     }
 }
 
-fn why_wrong(puzzle: &Grid, answer: &Grid) -> String {
+/// The first cell whose digit the puzzle does not allow there.
+fn changed_clue(puzzle: GridView, answer: GridView) -> Option<usize> {
+    let allows = |cell: usize, digit: u8| match puzzle.marks {
+        Some(marks) => marks[cell] >> (digit - 1) & 1 == 1,
+        None => puzzle.digits[cell] == 0 || puzzle.digits[cell] == digit,
+    };
+    answer.digits.iter().enumerate().position(|(cell, &digit)| digit != 0 && !allows(cell, digit))
+}
+
+fn why_wrong(puzzle: GridView, answer: GridView) -> String {
+    let (Some(puzzle), Some(answer)) = (puzzle.to_grid(), answer.to_grid()) else { return "wrong".into() };
     let changed = Cell::all().find_map(|cell| {
         let (clue, digit) = puzzle.get(cell).zip(answer.get(cell)).filter(|(clue, digit)| clue != digit)?;
         Some(format!("the answer has {digit} at {cell}, where the clue is {clue}"))
@@ -67,15 +78,22 @@ impl Job for Verify {
             .as_ref()
             .ok_or_else(|| Error::Impossible("there are no answers to verify".into()))?;
         let (mut verdicts, mut score) = (Vec::with_capacity(answers.len()), CellScore::default());
-        let outcomes = sink.admit(solver.search_parallel(batch.boards.grids(), 2))?;
+        let Findings { outcomes, solutions } = sink.search(solver, batch.boards.grids(), 2)?;
         for (row, outcome) in outcomes.iter().enumerate() {
             let (puzzle, answer) = (sink.board(batch, row), answers.get(row));
-            if let (Ok(puzzle), Some(solution), 1) = (puzzle, outcome.solution(), outcome.count) {
-                let cells = puzzle.0.iter().zip(&solution.0).zip(&answer.unwrap_or(&Grid::EMPTY).0);
+            let solution = solutions.get(row);
+            if let (Ok(puzzle), 1, None) = (puzzle, outcome.count, outcome.unfinished()) {
+                let cells = puzzle
+                    .digits
+                    .iter()
+                    .zip(solution.digits)
+                    .zip(answer.map_or(&[][..], |answer| answer.digits));
                 score.puzzles += 1;
-                score.blanks += 81 - puzzle.clues() as u64;
+                score.blanks += (puzzle.digits.len() - puzzle.clues()) as u64;
                 score.right += u64::from(
-                    cells.map(|((&clue, right), given)| u8::from((clue == 0) & (right == given))).sum::<u8>(),
+                    cells
+                        .map(|((&clue, right), given)| u16::from((clue == 0) & (right == given)))
+                        .sum::<u16>(),
                 );
             }
             verdicts.push(match (puzzle, answer) {
@@ -84,9 +102,9 @@ impl Job for Verify {
                     sink.problem(row, || format!("in the answer, {fault}"));
                     Status::Invalid
                 }
-                (_, Ok(answer)) if outcome.solution() == Some(answer) => Status::Correct,
+                (_, Ok(answer)) if outcome.count > 0 && solution.digits == answer.digits => Status::Correct,
                 (Ok(puzzle), Ok(answer)) => {
-                    let verdict = verdict(puzzle, answer);
+                    let verdict = judge(puzzle, answer);
                     if verdict != Status::Correct {
                         sink.problem(row, || why_wrong(puzzle, answer));
                     }

@@ -1,5 +1,6 @@
 //! The lane kernel: one board in each 16-bit lane of a vector. `docs/algorithm.md` explains it.
 
+mod any_size;
 mod branch;
 mod dispatch;
 mod explore;
@@ -14,9 +15,10 @@ mod vector;
 
 pub use dispatch::InstructionSet;
 pub(crate) use feeds::Prober;
+pub(crate) use outcome::Findings;
 pub use outcome::{Outcome, Unfinished, Work};
 
-use crate::model::{Grid, UnsupportedSimd};
+use crate::model::{Grid, Size, UnsupportedSimd};
 use dispatch::Task;
 use fearless_simd::Level;
 use feeds::{List, Probes};
@@ -44,6 +46,8 @@ pub struct Solver {
     set: InstructionSet,
     level: Level,
     cancelled: Vec<Arc<AtomicBool>>,
+    /// Unless it is the size's default.
+    max_guesses: Option<u64>,
 }
 
 impl Default for Solver {
@@ -55,14 +59,18 @@ impl Default for Solver {
 impl Solver {
     /// The kernel on this CPU's fastest instruction set.
     pub fn new() -> Solver {
-        let baseline =
-            Solver { set: InstructionSet::Baseline, level: Level::baseline(), cancelled: Vec::new() };
+        let baseline = Solver {
+            set: InstructionSet::Baseline,
+            level: Level::baseline(),
+            cancelled: Vec::new(),
+            max_guesses: None,
+        };
         InstructionSet::ALL.into_iter().find_map(|set| Solver::on(set).ok()).unwrap_or(baseline)
     }
 
     /// The kernel on a given instruction set.
     pub fn on(set: InstructionSet) -> Result<Solver, UnsupportedSimd> {
-        Ok(Solver { set, level: set.level()?, cancelled: Vec::new() })
+        Ok(Solver { set, level: set.level()?, cancelled: Vec::new(), max_guesses: None })
     }
 
     /// The instruction set in use.
@@ -84,6 +92,17 @@ impl Solver {
     pub fn cancelled_by(mut self, flag: Arc<AtomicBool>) -> Solver {
         self.cancelled.push(flag);
         self
+    }
+
+    /// Makes the search of a board [give up](Unfinished::GaveUp) if it needs more than `most` guesses to
+    /// find two solutions, or all. By default there is no bound up to 9x9, and it is a million above.
+    pub fn max_guesses(mut self, most: Option<u64>) -> Solver {
+        self.max_guesses = Some(most.unwrap_or(u64::MAX));
+        self
+    }
+
+    pub(crate) fn most_guesses(&self, size: Size) -> u64 {
+        self.max_guesses.unwrap_or(if size.side() > 9 { 1_000_000 } else { u64::MAX })
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {

@@ -1,6 +1,6 @@
 //! What a search tells its caller.
 
-use crate::model::{Error, Grid};
+use crate::model::{Grid, Grids};
 use std::{iter::Sum, ops::AddAssign};
 
 /// How hard the kernel worked on a board, up to its second solution (its first, at a limit of 1).
@@ -42,26 +42,20 @@ pub enum Unfinished {
     /// The flag given to [`Solver::cancelled_by`](super::Solver::cancelled_by) was set.
     #[error("the search was cancelled")]
     Cancelled,
-}
-
-impl Unfinished {
-    /// The error of work that cannot do without the search.
-    pub(crate) fn error(self) -> Error {
-        match self {
-            Unfinished::Cancelled => Error::Cancelled,
-        }
-    }
+    /// The board needs more guesses than [`Solver::max_guesses`](super::Solver::max_guesses) allows.
+    #[error("the search gave up")]
+    GaveUp,
 }
 
 /// What the search of one board found.
 #[derive(Clone, Copy, Debug)]
-pub struct Outcome {
+pub struct Outcome<G = Grid> {
     /// The number of solutions, or the limit if there are at least that many. If the search is
     /// [unfinished](Outcome::unfinished), only the number found so far.
     pub count: u64,
     /// The work that it took.
     pub work: Work,
-    pub(super) first: Grid,
+    pub(super) first: G,
     pub(super) unfinished: Option<Unfinished>,
 }
 
@@ -69,11 +63,18 @@ impl Outcome {
     /// A board's outcome until its search ends, so that one which is never reached says so.
     pub(super) const UNSEARCHED: Outcome =
         Outcome { count: 0, work: Work::NONE, first: Grid::EMPTY, unfinished: Some(Unfinished::Cancelled) };
+}
+
+impl<G> Outcome<G> {
+    /// The same outcome, with its solution in another form.
+    pub(crate) fn with<H>(&self, first: H) -> Outcome<H> {
+        Outcome { count: self.count, work: self.work, first, unfinished: self.unfinished }
+    }
 
     /// The first solution in search order, which is the same on any machine. `None` means that there
     /// is no solution, unless the search is [unfinished](Outcome::unfinished).
     #[inline]
-    pub fn solution(&self) -> Option<&Grid> {
+    pub fn solution(&self) -> Option<&G> {
         (self.count > 0).then_some(&self.first)
     }
 
@@ -84,8 +85,16 @@ impl Outcome {
     }
 }
 
-impl PartialEq for Outcome {
-    fn eq(&self, other: &Outcome) -> bool {
+/// What the search of some boards of one size found.
+#[derive(Clone, Debug)]
+pub(crate) struct Findings {
+    pub outcomes: Vec<Outcome<()>>,
+    /// Each board's first solution or, if it has none, any grid.
+    pub solutions: Grids,
+}
+
+impl<G: PartialEq> PartialEq for Outcome<G> {
+    fn eq(&self, other: &Outcome<G>) -> bool {
         self.count == other.count
             && self.work == other.work
             && self.solution() == other.solution()

@@ -1,33 +1,39 @@
 //! The boards that a job is given.
 
-use super::{Grid, ParseError};
+use super::{AnyGrid, GridView, Grids, ParseError, Size, Symbols};
 
 /// The boards of consecutive records, some of which may have been unreadable.
 #[derive(Clone, Debug, Default)]
 pub struct Boards {
-    grids: Vec<Grid>,
+    grids: Grids,
+    /// Those of the input, in which results are written too.
+    pub symbols: Symbols,
     faults: Vec<(usize, ParseError)>,
 }
 
 impl Boards {
-    /// Stands in for an unreadable record, so that indices hold. The kernel refutes it in one sweep.
-    const PLACEHOLDER: Grid = Grid([1; 81]);
-
-    /// No boards yet, with room for some.
-    pub fn with_capacity(capacity: usize) -> Boards {
-        Boards { grids: Vec::with_capacity(capacity), faults: Vec::new() }
+    /// Boards that could all be read.
+    pub fn new(grids: Grids, symbols: Symbols) -> Boards {
+        Boards { grids, symbols, faults: Vec::new() }
     }
 
     /// Adds a record.
     #[inline(always)]
-    pub fn push(&mut self, board: Result<Grid, ParseError>) {
+    pub fn push(&mut self, board: Result<GridView, &ParseError>) {
         match board {
             Ok(grid) => self.grids.push(grid),
             Err(fault) => {
-                self.faults.push((self.grids.len(), fault));
-                self.grids.push(Boards::PLACEHOLDER);
+                self.faults.push((self.len(), fault.clone()));
+                // It stands in, so that indices hold, and the kernel refutes it in one sweep.
+                self.grids.push(GridView::new(self.size(), &[1; 625][..self.size().cells()]));
             }
         }
+    }
+
+    /// Adds a record as a reader gives it.
+    #[inline(always)]
+    pub fn add(&mut self, board: Result<AnyGrid, ParseError>) {
+        self.push(board.as_ref().map(AnyGrid::view));
     }
 
     pub(crate) fn truncate(&mut self, length: usize) {
@@ -37,6 +43,12 @@ impl Boards {
 
     pub(crate) fn faults(&self) -> &[(usize, ParseError)] {
         &self.faults
+    }
+
+    /// The size of every board.
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.grids.size()
     }
 
     /// The number of records.
@@ -51,31 +63,22 @@ impl Boards {
 
     /// A record's board, or why it has none.
     #[inline]
-    pub fn get(&self, row: usize) -> Result<&Grid, &ParseError> {
+    pub fn get(&self, row: usize) -> Result<GridView<'_>, &ParseError> {
         match self.faults.binary_search_by_key(&row, |fault| fault.0) {
             Ok(found) => Err(&self.faults[found].1),
-            Err(_) => Ok(&self.grids[row]),
+            Err(_) => Ok(self.grids.get(row)),
         }
     }
 
     /// A grid for every record; that of an unreadable record has no solution.
-    pub fn grids(&self) -> &[Grid] {
+    pub fn grids(&self) -> &Grids {
         &self.grids
     }
 }
 
-impl From<Vec<Grid>> for Boards {
-    fn from(grids: Vec<Grid>) -> Boards {
-        Boards { grids, faults: Vec::new() }
-    }
-}
-
-impl FromIterator<Result<Grid, ParseError>> for Boards {
-    fn from_iter<I: IntoIterator<Item = Result<Grid, ParseError>>>(records: I) -> Boards {
-        let records = records.into_iter();
-        let mut boards = Boards::with_capacity(records.size_hint().0);
-        records.for_each(|record| boards.push(record));
-        boards
+impl From<Grids> for Boards {
+    fn from(grids: Grids) -> Boards {
+        Boards { symbols: Symbols::standard(grids.size()), grids, faults: Vec::new() }
     }
 }
 

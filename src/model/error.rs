@@ -1,5 +1,6 @@
 //! Everything that can go wrong, as types.
 
+use super::Size;
 use std::io;
 use thiserror::Error;
 
@@ -24,8 +25,13 @@ pub struct UnsupportedSimd(pub(crate) &'static str);
 #[non_exhaustive]
 pub enum ParseError {
     /// Too few or too many cells.
-    #[error("{0} cells, expected 81")]
-    Length(usize),
+    #[error("{found} cells, expected {expected}")]
+    Length {
+        /// How many there are.
+        found: usize,
+        /// How many a board of the input's size has.
+        expected: usize,
+    },
     /// A character that is neither a clue nor a blank.
     #[error("{found:?} at column {column}")]
     Character {
@@ -34,9 +40,14 @@ pub enum ParseError {
         /// Its place in the line or field, counted in characters from 1.
         column: usize,
     },
-    /// A number in a list of cells that is not from 0 to 9. Cells count from 1.
-    #[error("cell {0} is not a number from 0 to 9")]
-    NotADigit(usize),
+    /// A value in a list of cells that is neither a digit nor a blank.
+    #[error("cell {cell} is not a number from 0 to {most}")]
+    NotADigit {
+        /// The cell, counted from 1.
+        cell: usize,
+        /// The highest digit.
+        most: usize,
+    },
     /// A mark that is a blank only in a board that has no other kind.
     #[error("{found:?} in cell {cell} is no blank, since the board has other blanks")]
     MixedBlanks {
@@ -49,11 +60,22 @@ pub enum ParseError {
     #[error("the board has both -1 and 0: either both are blanks, or its digits run from 0 to 8")]
     MinusOneAndZero,
     /// Text with nothing like a board in it.
-    #[error("no board here: expected 81 cells")]
+    #[error("no board here")]
     NoBoard,
-    /// Another kind of Sudoku.
-    #[error("this looks like {0}; ninefold reads only plain 9x9 boards")]
-    OtherKind(&'static str),
+    /// A board of another size than the input's.
+    #[error("this looks like a {found} board, expected {expected}")]
+    OtherSize {
+        /// Its size.
+        found: Size,
+        /// The input's.
+        expected: Size,
+    },
+    /// Pencil marks, among plain boards.
+    #[error("this looks like pencil marks, expected a plain board")]
+    Marks,
+    /// Symbols that stand for different digits in different ways of writing.
+    #[error("{0}")]
+    Unclear(Box<str>),
     /// A board that was stored as a floating-point number.
     #[error(
         "a spreadsheet has turned this board into the number {0} and lost its digits; keep boards as text"
@@ -63,8 +85,13 @@ pub enum ParseError {
     #[error("the record is longer than 1 MiB")]
     TooLong,
     /// A grid with too few or too many rows.
-    #[error("a grid of {0} rows, expected 9")]
-    Rows(usize),
+    #[error("a grid of {found} rows, expected {expected}")]
+    Rows {
+        /// How many there are.
+        found: usize,
+        /// How many a board of the input's size has.
+        expected: usize,
+    },
     /// A grid with a damaged row.
     #[error("row {row} of the grid: {cause}")]
     Row {
@@ -79,8 +106,8 @@ pub enum ParseError {
 }
 
 impl ParseError {
-    pub(crate) fn row_length(row: usize, cells: usize) -> ParseError {
-        ParseError::Row { row, cause: format!("{cells} cells, expected 9").into() }
+    pub(crate) fn row_length(row: usize, cells: usize, size: Size) -> ParseError {
+        ParseError::Row { row, cause: format!("{cells} cells, expected {}", size.side()).into() }
     }
 }
 
@@ -96,6 +123,14 @@ pub enum Remedy {
     SecondInput,
     /// Name the input's format.
     InputFormat,
+    /// Give the boards' size.
+    Size,
+    /// Turn the boxes, to those of this size.
+    Boxes(Size),
+    /// Give the symbols.
+    Symbols,
+    /// Allow more guesses.
+    MaxGuesses,
     /// Ask for a column of notes.
     Notes,
     /// Write CSV, which holds any bytes.

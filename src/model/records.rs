@@ -1,6 +1,6 @@
 //! A job's results, as typed columns that any output format can write.
 
-use super::{Grid, Kind};
+use super::{GridView, Grids, Kind};
 use std::{borrow::Cow, fmt, ops::Range};
 
 /// How a record turned out.
@@ -25,6 +25,8 @@ pub enum Status {
     Unsolvable,
     /// The board has several solutions, and one was required.
     Multiple,
+    /// The search ran out of guesses.
+    GaveUp,
     /// The record is not a board.
     Invalid,
 }
@@ -33,7 +35,19 @@ impl Status {
     /// Every status, in the order of their discriminants.
     pub const ALL: &[Status] = {
         use Status::*;
-        &[Solved, Ok, AtLimit, Correct, Incomplete, ChangedClue, Conflict, Unsolvable, Multiple, Invalid]
+        &[
+            Solved,
+            Ok,
+            AtLimit,
+            Correct,
+            Incomplete,
+            ChangedClue,
+            Conflict,
+            Unsolvable,
+            Multiple,
+            GaveUp,
+            Invalid,
+        ]
     };
 
     /// The word that stands for it in output.
@@ -48,6 +62,7 @@ impl Status {
             Status::Conflict => "conflict",
             Status::Unsolvable => "unsolvable",
             Status::Multiple => "multiple",
+            Status::GaveUp => "gave-up",
             Status::Invalid => "invalid",
         }
     }
@@ -70,9 +85,9 @@ impl fmt::Display for Status {
 #[derive(Clone, Debug)]
 pub enum Values {
     /// For [`Kind::Board`] and [`Kind::Solution`].
-    Boards(Vec<Grid>),
-    /// The same, where even a record with a result may lack one.
-    SomeBoards(Vec<Option<Grid>>),
+    Boards(Grids),
+    /// The same, where even a record with a result may lack one; and which have one.
+    SomeBoards(Grids, Vec<bool>),
     /// For [`Kind::Number`] and [`Kind::Position`].
     Numbers(Vec<u64>),
     /// For the other kinds.
@@ -85,7 +100,7 @@ pub enum Value<'a> {
     /// The record has no result.
     Null,
     /// A board.
-    Board(&'a Grid),
+    Board(GridView<'a>),
     /// A number.
     Number(u64),
     /// Text.
@@ -115,8 +130,10 @@ impl Records {
             return Cow::Borrowed(self);
         }
         let slice = |values: &Values| match values {
-            Values::Boards(grids) => Values::Boards(grids[range.clone()].to_vec()),
-            Values::SomeBoards(grids) => Values::SomeBoards(grids[range.clone()].to_vec()),
+            Values::Boards(grids) => Values::Boards(grids.pick(range.clone())),
+            Values::SomeBoards(grids, present) => {
+                Values::SomeBoards(grids.pick(range.clone()), present[range.clone()].to_vec())
+            }
             Values::Numbers(numbers) => Values::Numbers(numbers[range.clone()].to_vec()),
             Values::Texts(texts) => Values::Texts(texts[range.clone()].to_vec()),
         };
@@ -133,8 +150,9 @@ impl Records {
         match &self.columns[column] {
             Values::Texts(texts) if !texts[record].is_empty() => Value::Text(&texts[record]),
             _ if !self.statuses[record].has_result() && kind != Kind::Position => Value::Null,
-            Values::Boards(grids) => Value::Board(&grids[record]),
-            Values::SomeBoards(grids) => grids[record].as_ref().map_or(Value::Null, Value::Board),
+            Values::Boards(grids) => Value::Board(grids.get(record)),
+            Values::SomeBoards(grids, present) if present[record] => Value::Board(grids.get(record)),
+            Values::SomeBoards(..) => Value::Null,
             Values::Numbers(numbers) => Value::Number(numbers[record]),
             Values::Texts(_) => Value::Text(""),
         }

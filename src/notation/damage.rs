@@ -1,78 +1,73 @@
 //! Says what became of text that is not a board.
 
-use super::cells;
 use super::tokens::tokens;
-use crate::model::ParseError;
+use super::{Notation, marks};
+use crate::model::{ParseError, Size, Symbols};
 
-/// Text with this many cells is a board, whole or damaged.
-pub const DAMAGED_BOARD: usize = 40;
-
-/// Whether text that is not a board was meant to be one: mostly cells, a board's length with some other
-/// mark for a blank, or a number that a spreadsheet has made of one.
-pub fn is_damaged_board(text: &[u8]) -> bool {
-    if text.len() < DAMAGED_BOARD {
-        return spreadsheet_number(text).is_some();
+impl Notation {
+    /// Text with this many cells is a board, whole or damaged. Half of a small board could be a date.
+    pub(crate) fn damaged_length(&self) -> usize {
+        if self.size.side() < 9 { self.size.cells() * 3 / 4 } else { self.size.cells() / 2 }
     }
-    let cells = cells::count(text);
-    let (words, length) =
-        tokens(text).fold((0, 0), |(words, length), word| (words + 1, length + word.text.len()));
-    let one_board = words == 1 || (words >= 9 && cells < 2 * 81);
-    (one_board && cells >= DAMAGED_BOARD && cells * 10 >= length * 9) || has_strange_blanks(text)
+
+    /// Whether text that is not a board was meant to be one: mostly cells, a board's length with some other
+    /// mark for a blank, or a number that a spreadsheet has made of one.
+    pub(super) fn is_damaged_board(&self, text: &[u8]) -> bool {
+        if text.len() < self.damaged_length() {
+            return spreadsheet_number(text).is_some();
+        }
+        let cells = self.count(text);
+        let (words, length) =
+            tokens(text).fold((0, 0), |(words, length), word| (words + 1, length + word.text.len()));
+        let one_board = words == 1 || (words >= self.size.side() && cells < 2 * self.size.cells());
+        (one_board && cells >= self.damaged_length() && cells * 10 >= length * 9)
+            || self.has_strange_blanks(text)
+    }
+
+    /// Whether a word has a board's length, and is of digits and one other character.
+    pub(super) fn has_strange_blanks(&self, word: &[u8]) -> bool {
+        let mut blanks = word.iter().filter(|&&byte| self.count_digits(&[byte]) == 0);
+        let first = blanks.next();
+        word.len() == self.size.cells()
+            && self.count(word) > word.len() / 5
+            && blanks.all(|blank| Some(blank) == first)
+    }
+
+    /// Whether a line is what is left of a board that was cut short, or a board of another size, rather than
+    /// a count, a date or a rule.
+    pub(crate) fn is_fragment(&self, line: &[u8]) -> bool {
+        let (cells, digits) = (self.count(line), self.count_digits(line));
+        let only_cells = tokens(line).map(|word| word.text.len()).sum::<usize>() == cells;
+        let has_blanks = digits >= 1 && line.windows(2).any(|pair| pair == b"..");
+        (only_cells && (has_blanks || (digits >= 5 && cells >= 20)))
+            || (has_blanks && self.other_kind(line).is_some())
+    }
+
+    /// Recognises a board of another size, or pencil marks, on one line or many.
+    pub(crate) fn other_kind(&self, text: &[u8]) -> Option<ParseError> {
+        let words: Vec<&[u8]> = tokens(text).map(|token| token.text).take(marks::PLACES + 1).collect();
+        let characters = words.concat();
+        if !self.marks && (marks::of_places(&characters).is_some() || marks::of_line(text).is_some()) {
+            return Some(ParseError::Marks);
+        }
+        let other = |cells| Size::of_cells(cells).filter(|size| size.cells() != self.size.cells());
+        let plain = |size| Notation::new(size, Symbols::standard(size)).in_either_case();
+        let by_character = other(characters.len()).filter(|&size| {
+            plain(size).count(&characters) == size.cells()
+                || (size.side() > 9
+                    && characters.iter().all(|&byte| byte == b'.' || byte.is_ascii_alphabetic()))
+        });
+        let by_word = || {
+            other(words.len()).filter(|&size| words.iter().all(|word| plain(size).of_word(word).is_some()))
+        };
+        by_character.or_else(by_word).map(|found| ParseError::OtherSize { found, expected: self.size })
+    }
 }
 
-/// Whether a word is 81 of the digits and one other character.
-pub fn has_strange_blanks(word: &[u8]) -> bool {
-    let mut blanks = word.iter().filter(|byte| !byte.is_ascii_digit());
-    let first = blanks.next();
-    word.len() == 81 && cells::count(word) >= 17 && blanks.all(|blank| Some(blank) == first)
-}
-
-/// Whether a line is what is left of a board that was cut short, rather than a count, a date or a rule.
-pub fn is_fragment(line: &[u8]) -> bool {
-    let (cells, digits) = (cells::count(line), line.iter().filter(|byte| byte.is_ascii_digit()).count());
-    let only_cells = tokens(line).map(|word| word.text.len()).sum::<usize>() == cells;
-    let has_blanks = line.windows(2).any(|pair| pair == b"..");
-    only_cells && ((digits >= 1 && has_blanks) || (digits >= 5 && cells >= 20))
-}
-
-/// Recognises what is left of 81 digits after a trip through floating point, such as `4.30021E+78`.
+/// Recognises what is left of a board's digits after a trip through floating point, such as `4.30021E+78`.
 pub fn spreadsheet_number(text: &[u8]) -> Option<ParseError> {
     let text = str::from_utf8(text).ok().filter(|text| text.len() < 30 && text.contains(['e', 'E']))?;
     let number: f64 = text.replace(',', ".").parse().ok()?;
     (text.contains(['+', '.']) && (1e30..1e82).contains(&number))
         .then(|| ParseError::Spreadsheet(text.into()))
-}
-
-/// Recognises a 4x4 or 16x16 board or pencil marks, on one line or many.
-pub fn other_kind(text: &[u8]) -> Option<ParseError> {
-    let words: Vec<&[u8]> = tokens(text).map(|token| token.text).take(730).collect();
-    let symbols = words.concat();
-    let is_blank = |byte: &u8| b".0_-*".contains(byte);
-    let below_17 = |word: &&[u8]| matches!(word, [b'1', b'0'..=b'6']) || cells::of_word(word).is_some();
-    let is_mark = |(byte, mark): (&u8, u8)| *byte == mark || is_blank(byte);
-    let kind = match symbols.len() {
-        16 if symbols.iter().all(|byte| is_blank(byte) || b"1234".contains(byte)) => "a 4x4 Sudoku",
-        256 if symbols
-            .iter()
-            .all(|byte| is_blank(byte) || matches!(byte | 32, b'1'..=b'9' | b'a'..=b'p')) =>
-        {
-            "a 16x16 Sudoku"
-        }
-        _ if words.len() == 256 && words.iter().all(below_17) => "a 16x16 Sudoku",
-        729 if symbols.iter().zip((b'1'..=b'9').cycle()).all(is_mark) && !symbols.iter().all(is_blank) => {
-            "pencil marks (729 cells)"
-        }
-        _ => return None,
-    };
-    Some(ParseError::OtherKind(kind))
-}
-
-/// The fault of a list that has some number of cells other than 81.
-pub fn wrong_size(cells: usize) -> ParseError {
-    match cells {
-        0 => ParseError::NoBoard,
-        16 => ParseError::OtherKind("a 4x4 Sudoku"),
-        256 => ParseError::OtherKind("a 16x16 Sudoku"),
-        _ => ParseError::Length(cells),
-    }
 }

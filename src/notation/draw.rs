@@ -1,9 +1,8 @@
 //! Draws a board as a framed grid.
 
-use crate::model::{Cell, Grid};
+use crate::model::{GridView, Symbols};
 use anstyle::{AnsiColor, Style};
-
-const RULE: &str = " -----------------------------\n";
+use std::io::Write;
 
 /// What a digit is, which decides its colour.
 #[derive(Clone, Copy)]
@@ -16,8 +15,8 @@ pub enum Ink {
 
 impl Ink {
     /// Tells the clues of `puzzle` from the digits that were filled in.
-    pub fn against(puzzle: &Grid, cell: Cell) -> Ink {
-        if puzzle.get(cell).is_some() { Ink::Clue } else { Ink::Filled }
+    pub fn against(puzzle: GridView, cell: usize) -> Ink {
+        if puzzle.digits[cell] != 0 { Ink::Clue } else { Ink::Filled }
     }
 
     fn style(self) -> Style {
@@ -30,18 +29,38 @@ impl Ink {
     }
 }
 
-/// The grid, 31 columns wide, with a line end after each of its 13 lines.
-pub fn grid(grid: &Grid, ink: impl Fn(Cell) -> Ink) -> String {
-    let mut text = String::with_capacity(13 * 32);
-    for cell in Cell::all() {
-        text += if cell.index() % 27 == 0 { RULE } else { "" };
-        text += if cell.index() % 3 == 0 { "| " } else { " " };
-        match (grid.get(cell), ink(cell)) {
-            (None, _) => text.push(' '),
-            (Some(digit), Ink::Plain) => text.push(char::from(b'0' + digit.get())),
-            (Some(digit), ink) => text += &format!("{0}{digit}{0:#}", ink.style()),
+/// Adds the grid, three columns to a cell, with a line end after each of its lines. `ink` takes a cell's index.
+pub fn grid(grid: GridView, symbols: &Symbols, ink: impl Fn(usize) -> Ink, out: &mut Vec<u8>) {
+    let (side, across) = (grid.size.side(), grid.size.box_columns());
+    let rule = |out: &mut Vec<u8>| {
+        out.push(b' ');
+        out.resize(out.len() + 3 * side + side / across - 1, b'-');
+        out.push(b'\n');
+    };
+    for (row, digits) in grid.digits.chunks_exact(side).enumerate() {
+        if row.is_multiple_of(grid.size.box_rows()) {
+            rule(out);
         }
-        text += if cell.column() == 9 { " |\n" } else { " " };
+        let mut cell = row * side;
+        for digits in digits.chunks_exact(across) {
+            out.push(b'|');
+            for &digit in digits {
+                match (symbols.of(digit), ink(cell)) {
+                    (b'.', _) => out.extend_from_slice(b"   "),
+                    (symbol, Ink::Plain) => out.extend_from_slice(&[b' ', symbol, b' ']),
+                    (symbol, ink) => _ = write!(out, " {0}{1}{0:#} ", ink.style(), char::from(symbol)),
+                }
+                cell += 1;
+            }
+        }
+        out.extend_from_slice(b"|\n");
     }
-    text + RULE
+    rule(out);
+}
+
+/// The same as a string.
+pub fn grid_text(drawn: GridView, symbols: &Symbols, ink: impl Fn(usize) -> Ink) -> String {
+    let mut text = Vec::new();
+    grid(drawn, symbols, ink, &mut text);
+    String::from_utf8(text).unwrap_or_default()
 }

@@ -4,16 +4,14 @@
 //! strongest. A whole grid ends at a gap as strong as any inside it. A damaged one runs to where the
 //! next whole grid starts, so it is one record and shifts no other.
 
-use super::cells::{self, BLANK};
+use super::Notation;
+use super::cells::BLANK;
 use super::row::{Blanks, Damage, Row, Whole};
-use crate::model::{Grid, ParseError};
+use crate::model::{AnyGrid, ParseError};
 use std::{cmp::Reverse, ops::Range};
 
-/// The most rows in a damaged grid, and the most titles above a whole one that look like rows.
-const MOST_ROWS: usize = 13;
+/// The most titles above a whole grid that look like rows.
 const MOST_TITLES: usize = 3;
-/// How many rows must be in sight before the first record among them can always be told.
-pub const LOOKAHEAD: usize = 2 * MOST_ROWS + MOST_TITLES;
 
 /// Later fields count for less.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,15 +34,20 @@ pub struct Entry {
 
 impl Entry {
     /// Whether it has too few cells to have been a row: a grid's number, say, or a logged move.
-    fn is_stub(&self) -> bool {
-        self.row.is_err_and(|row| row.cells + row.letters < if row.foreign.is_some() { 8 } else { 5 })
+    fn is_stub(&self, side: usize) -> bool {
+        self.row.is_err_and(|row| {
+            row.cells + row.letters < if row.foreign.is_some() { side - 1 } else { side / 2 + 1 }
+        })
+    }
+
+    pub fn is_blank(&self, side: usize) -> bool {
+        self.row.is_ok_and(|row| row.codes[..side].iter().all(|&code| code == u16::from(BLANK)))
     }
 
     /// Whether it could be a date, or the labels of the columns below it.
-    fn may_be_title(&self) -> bool {
-        self.row.map_or(true, |Whole { codes, .. }| {
-            codes == [BLANK; 9] || codes.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == 1)
-        })
+    fn may_be_title(&self, side: usize) -> bool {
+        let counts = |row: Whole| row.codes[..side].windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == 1);
+        self.row.map_or(true, counts) || self.is_blank(side)
     }
 }
 
@@ -60,104 +63,142 @@ pub fn add(rows: &mut Vec<Entry>, row: Row, line: u32, bytes: Range<usize>) {
     }
 }
 
-/// The rows of the first record, after any titles. They may be none, if there are only titles so far.
-pub fn first_record(rows: &[Entry]) -> Range<usize> {
-    if let Some(start) = grid_below_titles(rows) {
-        return start..start + 9;
+/// The rules for one notation's grids.
+#[derive(Clone, Copy)]
+pub struct Gather<'a>(pub &'a Notation);
+
+impl Gather<'_> {
+    fn side(self) -> usize {
+        self.0.size.side()
     }
-    if rows[0].is_stub() {
-        return 1..1;
+
+    /// The most rows in a damaged grid.
+    fn most_rows(self) -> usize {
+        self.side() + self.side() / 2
     }
-    let merit = |&end: &usize| {
-        let next_is_whole = end == rows.len() || grid_below_titles(&rows[end..]).is_some();
-        (next_is_whole, end >= 5, rows[end - 1].below, Reverse(end.abs_diff(9)))
-    };
-    let end = (1..=rows.len().min(MOST_ROWS)).max_by_key(merit).unwrap_or(1);
-    // Numbers and logs between grids are mostly cells too, but not several rows of about the right width.
-    let is_grid = rows[..end].iter().any(|entry| entry.row.is_ok())
-        || rows[..end].iter().filter(|entry| !entry.is_stub()).count() >= 5;
-    if is_grid { 0..end } else { end..end }
-}
 
-fn grid_below_titles(rows: &[Entry]) -> Option<usize> {
-    if starts_with_grid(rows) {
-        return Some(0);
+    /// How many rows must be in sight before the first record among them can always be told.
+    pub fn lookahead(self) -> usize {
+        2 * self.most_rows() + MOST_TITLES
     }
-    let titles = rows.iter().take(MOST_TITLES).take_while(|entry| entry.may_be_title()).count();
-    (1..=titles).find(|&start| starts_with_grid(&rows[start..]))
-}
 
-/// Whether nine whole rows come first, and no further row belongs with them.
-fn starts_with_grid(rows: &[Entry]) -> bool {
-    if !starts_whole(rows) || inner(rows).text || rows[8].below < inner(rows) {
-        return false;
-    }
-    let further = || rows[9..].iter().take(MOST_ROWS - 9).take_while(|entry| entry.row.is_ok());
-    let is_closed = rows[8].below > NO_GAP || further().next().is_none();
-    // With no gaps to go by, only a clash betrays a lost or extra row.
-    let is_sound = || grid(&rows[..9]).is_ok_and(|grid| !grid.has_clash());
-    is_closed || (further().all(|entry| entry.below == NO_GAP) && is_sound())
-}
-
-fn starts_whole(rows: &[Entry]) -> bool {
-    rows.len() >= 9 && rows[..9].iter().all(|entry| entry.row.is_ok())
-}
-
-/// The strongest gap among the first nine rows.
-fn inner(rows: &[Entry]) -> Gap {
-    rows[..8].iter().map(|entry| entry.below).max().unwrap_or_default()
-}
-
-/// Whether ten rows are a row and then a grid, with stronger gaps around the grid than inside it.
-pub fn stands_clear(rows: &[Entry]) -> bool {
-    starts_whole(&rows[1..]) && rows[0].below.min(rows[9].below) > inner(&rows[1..])
-}
-
-/// Whether there are just nine rows in regular order, which need not wait for the gap after them.
-pub fn is_complete(rows: &[Entry]) -> bool {
-    let is_regular = || (0..8).all(|i| rows[i].below == rows[if i % 3 == 2 { 2 } else { 0 }].below);
-    rows.len() == 9 && rows[0].row.is_ok() && is_regular()
-}
-
-/// Whether the first record is a grid that a gap has closed.
-pub fn is_closed(rows: &[Entry]) -> bool {
-    grid_below_titles(rows).is_some_and(|start| rows[start + 8].below > NO_GAP)
-}
-
-pub fn grid(rows: &[Entry]) -> Result<Grid, ParseError> {
-    if rows.len() != 9 {
-        return Err(ParseError::Rows(rows.len()));
-    }
-    let number = |index: usize| rows[index].row.ok().and_then(|row| row.number).map(usize::from);
-    let are_numbered = [0, 1].iter().any(|first| (0..9).all(|index| number(index) == Some(first + index)));
-    let mut codes = [0; 81];
-    for (index, (entry, codes)) in rows.iter().zip(codes.as_chunks_mut().0).enumerate() {
-        *codes = match entry.row {
-            Ok(row) if are_numbered || row.number.is_none() => row.codes,
-            Ok(_) => return Err(ParseError::row_length(index + 1, 10)),
-            Err(Damage { foreign: None, cells, .. }) => return Err(ParseError::row_length(index + 1, cells)),
-            Err(Damage { foreign: Some(found), .. }) => {
-                return Err(ParseError::Row {
-                    row: index + 1,
-                    cause: format!("{found:?} is not a cell").into(),
-                });
-            }
+    /// The rows of the first record, after any titles. They may be none, if there are only titles so far.
+    pub fn first_record(self, rows: &[Entry]) -> Range<usize> {
+        let side = self.side();
+        if let Some(start) = self.grid_below_titles(rows) {
+            return start..start + side;
+        }
+        if rows[0].is_stub(side) {
+            return 1..1;
+        }
+        let merit = |&end: &usize| {
+            let next_is_whole = end == rows.len() || self.grid_below_titles(&rows[end..]).is_some();
+            (next_is_whole, end > side / 2, rows[end - 1].below, Reverse(end.abs_diff(side)))
         };
+        let end = (1..=rows.len().min(self.most_rows())).max_by_key(merit).unwrap_or(1);
+        // Numbers and logs between grids are mostly cells too, but not several rows of about the right width.
+        let is_grid = rows[..end].iter().any(|entry| entry.row.is_ok())
+            || rows[..end].iter().filter(|entry| !entry.is_stub(side)).count() > side / 2;
+        if is_grid { 0..end } else { end..end }
     }
-    cells::resolve(&codes)
+
+    fn grid_below_titles(self, rows: &[Entry]) -> Option<usize> {
+        if self.starts_with_grid(rows) {
+            return Some(0);
+        }
+        let titles =
+            rows.iter().take(MOST_TITLES).take_while(|entry| entry.may_be_title(self.side())).count();
+        (1..=titles).find(|&start| self.starts_with_grid(&rows[start..]))
+    }
+
+    /// Whether a grid's whole rows come first, and no further row belongs with them.
+    fn starts_with_grid(self, rows: &[Entry]) -> bool {
+        let side = self.side();
+        if !self.starts_whole(rows) || self.inner(rows).text || rows[side - 1].below < self.inner(rows) {
+            return false;
+        }
+        let further = || rows[side..].iter().take(side / 2).take_while(|entry| entry.row.is_ok());
+        let is_closed = rows[side - 1].below > NO_GAP || further().next().is_none();
+        // With no gaps to go by, only a clash betrays a lost or extra row.
+        let is_sound = || self.grid(&rows[..side]).is_ok_and(|grid| !grid.has_clash());
+        is_closed || (further().all(|entry| entry.below == NO_GAP) && is_sound())
+    }
+
+    fn starts_whole(self, rows: &[Entry]) -> bool {
+        rows.get(..self.side()).is_some_and(|rows| rows.iter().all(|entry| entry.row.is_ok()))
+    }
+
+    /// The strongest gap among the rows of the first grid.
+    fn inner(self, rows: &[Entry]) -> Gap {
+        rows[..self.side() - 1].iter().map(|entry| entry.below).max().unwrap_or_default()
+    }
+
+    /// Whether some rows are a row and then a grid, with stronger gaps around the grid than inside it.
+    pub fn stands_clear(self, rows: &[Entry]) -> bool {
+        self.starts_whole(&rows[1..]) && rows[0].below.min(rows[self.side()].below) > self.inner(&rows[1..])
+    }
+
+    /// Whether there are just a grid's rows, in regular order, which need not wait for the gap after them.
+    pub fn is_complete(self, rows: &[Entry]) -> bool {
+        let band = self.0.size.box_rows();
+        let like = |row: usize| if (row + 1).is_multiple_of(band) { band - 1 } else { 0 };
+        let is_regular = || (0..self.side() - 1).all(|row| rows[row].below == rows[like(row)].below);
+        rows.len() == self.side() && rows[0].row.is_ok() && is_regular()
+    }
+
+    /// Whether the first record is a grid that a gap has closed.
+    pub fn is_closed(self, rows: &[Entry]) -> bool {
+        self.grid_below_titles(rows).is_some_and(|start| rows[start + self.side() - 1].below > NO_GAP)
+    }
+
+    pub fn grid(self, rows: &[Entry]) -> Result<AnyGrid, ParseError> {
+        let (size, side) = (self.0.size, self.side());
+        if rows.len() != side {
+            return Err(ParseError::Rows { found: rows.len(), expected: side });
+        }
+        let number = |index: usize| rows[index].row.ok().and_then(|row| row.number).map(usize::from);
+        let are_numbered =
+            [0, 1].iter().any(|first| (0..side).all(|index| number(index) == Some(first + index)));
+        for (entry, number) in rows.iter().zip(1..) {
+            return Err(match entry.row {
+                Ok(row) if are_numbered || row.number.is_none() => continue,
+                Ok(_) => ParseError::row_length(number, side + 1, size),
+                Err(Damage { foreign: None, cells, .. }) => ParseError::row_length(number, cells, size),
+                Err(Damage { foreign: Some(found), .. }) => {
+                    ParseError::Row { row: number, cause: format!("{found:?} is not a cell").into() }
+                }
+            });
+        }
+        let whole = || rows.iter().filter_map(|entry| entry.row.as_ref().ok());
+        if whole().any(|row| row.has_marks) {
+            let mut masks = [0; 81];
+            let of_code = |code: u16| if (1..=9).contains(&code) { 1 << (code - 1) } else { 0x1ff };
+            for (row, masks) in whole().zip(masks.as_chunks_mut::<9>().0) {
+                *masks =
+                    std::array::from_fn(|i| if row.has_marks { row.codes[i] } else { of_code(row.codes[i]) });
+            }
+            return Ok(AnyGrid::from_marks(masks));
+        }
+        let mut codes = AnyGrid::empty(size).digits;
+        for (row, codes) in whole().zip(codes.chunks_exact_mut(side)) {
+            codes.iter_mut().zip(row.codes).for_each(|(code, wide)| *code = wide as u8);
+        }
+        self.0.resolve(codes)
+    }
 }
 
-/// The board in text that is nine rows, their frames and perhaps a row of labels; or else `None`.
-pub fn only_grid(text: &[u8]) -> Option<Result<Grid, ParseError>> {
+/// The board in text that is a grid's rows, their frames and perhaps a row of labels; or else `None`.
+pub fn only_grid(notation: &Notation, text: &[u8]) -> Option<Result<AnyGrid, ParseError>> {
     memchr::memchr2(b'\n', b'\r', text)?;
     let lines = || text.split(|&byte| byte == b'\n' || byte == b'\r');
-    let (blanks, mut rows) = (Blanks::used_in(lines()), Vec::with_capacity(10));
+    let (side, blanks) = (notation.size.side(), Blanks::used_in(notation, lines()));
+    let mut rows = Vec::with_capacity(side + 1);
     for line in lines() {
-        match Row::new(line, blanks) {
+        match Row::new(notation, line, blanks) {
             Row::Text if !line.trim_ascii_start().starts_with(b"|") || !rows.is_empty() => return None,
             row => add(&mut rows, row, 0, 0..0),
         }
     }
-    let labels = usize::from(rows.len() == 10 && rows[0].may_be_title());
-    (rows.len() == 9 + labels).then(|| grid(&rows[labels..]))
+    let labels = usize::from(rows.len() == side + 1 && rows[0].may_be_title(side));
+    (rows.len() == side + labels).then(|| Gather(notation).grid(&rows[labels..]))
 }

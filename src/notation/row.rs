@@ -1,7 +1,15 @@
-//! Tells what one line of a nine-row grid is.
+//! Tells what one line of a grid is.
 
-use super::cells::{self, BLANK, Code};
-use super::tokens::{is_separator, is_space, tokens};
+use super::cells::{BLANK, Code};
+use super::tokens::{is_separator, is_space, tokens, unsigned};
+use super::{Notation, marks};
+use crate::model::Size;
+
+/// Longer lines are text.
+const LONGEST_ROW: usize = 1024;
+
+/// The codes of a row's cells or, in pencil marks, their candidates; and then zeros.
+pub type Codes = [u16; Size::LONGEST_SIDE];
 
 /// What a file uses as blanks, which decides whether a line without digits is a row or a frame.
 #[derive(Clone, Copy, Default)]
@@ -15,11 +23,12 @@ impl Blanks {
     const MARKS: [char; 3] = ['-', '_', '*'];
 
     /// Looks at the rows that have a digit, since no frame does.
-    pub fn used_in<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Blanks {
+    pub fn used_in<'a>(notation: &Notation, lines: impl Iterator<Item = &'a [u8]>) -> Blanks {
         let mut blanks = Blanks::default();
-        for line in lines.filter(|line| line.iter().any(u8::is_ascii_digit)) {
-            if matches!(Row::new(line, blanks), Row::Cells(_)) {
-                blanks.empty_fields |= by_field(line).is_some() && cells::count(line) < 9;
+        for line in lines.filter(|line| line.len() < LONGEST_ROW && notation.count_digits(line) > 0) {
+            if matches!(Row::new(notation, line, blanks), Row::Cells(_)) {
+                blanks.empty_fields |=
+                    by_field(notation, line).is_some() && notation.count(line) < notation.size.side();
                 for (used, mark) in blanks.marks.iter_mut().zip(Blanks::MARKS) {
                     *used |= line.contains(&(mark as u8));
                 }
@@ -59,7 +68,9 @@ pub enum Row {
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Whole {
-    pub codes: [Code; 9],
+    pub codes: Codes,
+    /// Whether it is groups of candidates.
+    pub has_marks: bool,
     /// A bare number before the cells. It is a label only if the grid's rows are numbered in order.
     pub number: Option<u8>,
 }
@@ -74,44 +85,65 @@ pub struct Damage {
 
 impl Row {
     /// A row may have a remark after it, and a label before it.
-    pub fn new(line: &[u8], blanks: Blanks) -> Row {
+    pub fn new(notation: &Notation, line: &[u8], blanks: Blanks) -> Row {
         let remark = memchr::memchr(b'#', line).filter(|&at| line[..at].ends_with(b" "));
         let line = &line[..remark.unwrap_or(line.len())];
-        let row = Row::bare(line, blanks);
+        if line.len() >= LONGEST_ROW {
+            return Row::Text;
+        }
+        let row = Row::bare(notation, line, blanks);
         let is_whole = matches!(row, Row::Cells(_)) && !line.trim_ascii_start().starts_with(b"|");
-        match (!is_whole)
-            .then(|| label(line))
-            .flatten()
-            .map(|(number, rest)| (number, Row::bare(rest, blanks)))
-        {
+        let labelled = (!is_whole).then(|| label(notation, line)).flatten();
+        match labelled.map(|(number, rest)| (number, Row::bare(notation, rest, blanks))) {
             Some((number, Row::Cells(whole))) => Row::Cells(Whole { number, ..whole }),
             _ => row,
         }
     }
 
-    fn bare(line: &[u8], blanks: Blanks) -> Row {
-        let fields = || by_field(line).filter(|_| blanks.empty_fields || cells::count(line) > 0);
-        match by_position(line.trim_ascii()).or_else(fields).or_else(|| by_word(line)) {
-            Some(codes) if !is_rule_of_fields(line, blanks) => Row::Cells(Whole { codes, number: None }),
-            _ => by_character(line, blanks),
+    fn bare(notation: &Notation, line: &[u8], blanks: Blanks) -> Row {
+        if notation.marks
+            && marks::has_wide_group(line)
+            && let Some(masks) = marks::of_groups::<9>(words(line))
+        {
+            let mut codes = Codes::default();
+            codes[..9].copy_from_slice(&masks);
+            return Row::Cells(Whole { codes, has_marks: true, number: None });
         }
+        let fields = || by_field(notation, line).filter(|_| blanks.empty_fields || notation.count(line) > 0);
+        // Markdown's rule may have one dash in each field.
+        let is_rule = || blanks.is_frame('-') && line.contains(&b'-') && notation.count_digits(line) == 0;
+        match by_position(notation, line.trim_ascii()).or_else(fields) {
+            Some(codes) if !is_rule() => Row::of(codes),
+            _ => by_word(notation, line).unwrap_or_else(|| by_character(notation, line, blanks)),
+        }
+    }
+
+    fn of(codes: Codes) -> Row {
+        Row::Cells(Whole { codes, has_marks: false, number: None })
     }
 }
 
-/// Whether a line is Markdown's `|-|-|`, with one dash in each field.
-fn is_rule_of_fields(line: &[u8], blanks: Blanks) -> bool {
-    blanks.is_frame('-') && line.contains(&b'-') && !line.iter().any(u8::is_ascii_digit)
+/// A line's words, less the walls between them.
+fn words(line: &[u8]) -> impl Iterator<Item = super::tokens::Token<'_>> {
+    tokens(line).filter(|word| word.text.len() > 3 || !unsigned(word.text).all(is_wall))
 }
 
-/// Parts a label such as `A`, `| 3`, `R3` or `Row 3:` from the rest of a line. Gives it too, if it could
-/// be a cell.
-fn label(line: &[u8]) -> Option<(Option<u8>, &[u8])> {
+/// Parts a label such as `A`, `| 3`, `R3` or `Row 3:` from the rest of a line. Gives its number too, if it
+/// could be a cell.
+fn label<'a>(notation: &Notation, line: &'a [u8]) -> Option<(Option<u8>, &'a [u8])> {
     let mut words = tokens(line).map(|word| (trim_stars(word.text), word.end()));
     let (first, end) = words.find(|(word, _)| !matches!(*word, b"" | b"-"))?;
+    let side = notation.size.side();
+    let number = |word: &[u8]| {
+        str::from_utf8(word).ok()?.parse().ok().filter(|&number: &u8| usize::from(number) <= side)
+    };
     let (number, end) = match first {
-        [digit @ b'0'..=b'9'] => (Some(digit - b'0'), end),
-        [b'A'..=b'I' | b'a'..=b'i'] | [b'R' | b'r', .., b'0'..=b'9'] if first.len() <= 4 => (None, end),
-        b"Row" | b"row" => (None, words.next().filter(|(word, _)| word.len() == 1)?.1),
+        [b'0'..=b'9'] | [b'1' | b'2', _] => (Some(number(first)?), end),
+        [letter] if letter.is_ascii_alphabetic() && usize::from(letter % 32) <= side => {
+            ((side > 9 || !notation.symbols.of(1).is_ascii_digit()).then_some(letter % 32), end)
+        }
+        [b'R' | b'r', .., b'0'..=b'9'] if first.len() <= 5 => (None, end),
+        b"Row" | b"row" => (None, words.next().filter(|(word, _)| word.len() <= 2)?.1),
         _ => return None,
     };
     let rest = &line[end..];
@@ -124,15 +156,15 @@ fn trim_stars(word: &[u8]) -> &[u8] {
     word.strip_suffix(b"**").unwrap_or(word)
 }
 
-fn by_character(line: &[u8], blanks: Blanks) -> Row {
-    let (mut codes, mut damage) = ([0; 9], Damage::default());
+fn by_character(notation: &Notation, line: &[u8], blanks: Blanks) -> Row {
+    let (side, mut codes, mut damage) = (notation.size.side(), Codes::default(), Damage::default());
     let (mut digits, mut frame, mut walls, mut mixed) = (0, 0, 0, false);
-    for c in cells::marks(line).filter(|&c| !is_space(c)) {
+    for c in unsigned(line).filter(|&c| !is_space(c)) {
         frame += usize::from(blanks.is_frame(c));
-        if let Some(code) = cells::of_char(c) {
-            codes[damage.cells % 9] = code;
+        if let Some(code) = notation.of_char(c) {
+            codes[damage.cells.min(side - 1)] = code.into();
             damage.cells += 1;
-            digits += usize::from(c.is_ascii_digit());
+            digits += usize::from(code < BLANK);
         } else if is_wall(c) {
             walls += usize::from(c != ',' && c != ';');
         } else {
@@ -144,48 +176,62 @@ fn by_character(line: &[u8], blanks: Blanks) -> Row {
     let Damage { cells, letters, foreign } = damage;
     match (cells, foreign) {
         (0, None) if walls == 0 => Row::Empty,
-        _ if digits + letters == 0 && (frame > 0 || !(5..=12).contains(&cells)) => Row::Frame,
-        (9, None) => Row::Cells(Whole { codes, number: None }),
+        _ if digits + letters == 0 && (frame > 0 || !(side / 2 + 1..=side + 3).contains(&cells)) => {
+            Row::Frame
+        }
+        (_, None) if cells == side => Row::of(codes),
         // The second is a row with some other mark for a blank.
-        _ if cells >= 3 * letters || (cells + letters == 9 && !mixed) => Row::Damaged(damage),
+        _ if cells >= 3 * letters || (cells + letters == side && !mixed) => Row::Damaged(damage),
         _ => Row::Text,
     }
 }
 
-/// Nine words of a cell each, some of which are longer than a character, as `-1` is.
-fn by_word(line: &[u8]) -> Option<[Code; 9]> {
-    line.windows(2).find(|pair| matches!(*pair, b"-1" | b".0" | b"**"))?;
-    nine(tokens(line).map(|word| cells::of_word(word.text)))
+/// Words of a cell each, some of which are longer than a character, as `-1` and `12` are.
+fn by_word(notation: &Notation, line: &[u8]) -> Option<Row> {
+    let side = notation.size.side();
+    line.windows(2)
+        .find(|pair| matches!(*pair, b"-1" | b".0" | b"**") || (side > 9 && marks::has_wide_group(pair)))?;
+    let (mut codes, mut cells) = (Codes::default(), 0);
+    for word in words(line) {
+        codes[cells.min(side - 1)] = notation.of_word(word.text)?.into();
+        cells += 1;
+    }
+    let damaged = || Row::Damaged(Damage { cells, ..Damage::default() });
+    if cells == side { Some(Row::of(codes)) } else { (cells > side / 2).then(damaged) }
 }
 
-fn nine(mut cells: impl Iterator<Item = Option<Code>>) -> Option<[Code; 9]> {
-    let mut codes = [0; 9];
-    for code in &mut codes {
-        *code = cells.next()??;
+fn exactly(side: usize, mut cells: impl Iterator<Item = Option<Code>>) -> Option<Codes> {
+    let mut codes = Codes::default();
+    for code in &mut codes[..side] {
+        *code = cells.next()??.into();
     }
     cells.next().is_none().then_some(codes)
 }
 
 /// A framed row whose blanks are spaces, as ninefold draws it, or two columns to a cell.
-fn by_position(line: &[u8]) -> Option<[Code; 9]> {
-    let (square, step) = match line.len() {
-        31 => (10, 3),
-        25 => (8, 2),
-        _ => return None,
-    };
-    let places: [usize; 9] = std::array::from_fn(|i| i / 3 * square + 2 + i % 3 * step);
+fn by_position(notation: &Notation, line: &[u8]) -> Option<Codes> {
+    let (side, across) = (notation.size.side(), notation.size.box_columns());
+    let spacings = [(3 * across + 1, 3), (2 * across + 2, 2)];
+    let (square, step) =
+        spacings.into_iter().find(|(square, _)| square * (side / across) + 1 == line.len())?;
+    let is_place = |at: usize| at % square >= 2 && (at % square - 2).is_multiple_of(step);
     let fits = line.iter().enumerate().all(|(at, &byte)| match byte {
         _ if at % square == 0 => byte == b'|',
         b' ' => true,
-        _ => byte.is_ascii_digit() && places.contains(&at),
+        _ => notation.count_digits(&[byte]) == 1 && is_place(at),
     });
-    fits.then(|| places.map(|at| cells::of_char(line[at].into()).unwrap_or(BLANK)))
+    let code = |cell: usize| match line[cell / across * square + 2 + cell % across * step] {
+        b' ' => Some(BLANK),
+        byte => notation.of_char(byte.into()),
+    };
+    fits.then(|| exactly(side, (0..side).map(code)))?
 }
 
-/// A row of a spreadsheet or a Markdown table: nine fields, in which a blank may be an empty one.
-fn by_field(line: &[u8]) -> Option<[Code; 9]> {
+/// A row of a spreadsheet or a Markdown table, in which a blank may be an empty field.
+fn by_field(notation: &Notation, line: &[u8]) -> Option<Codes> {
     let delimiter = *line.iter().find(|byte| b",;\t|".contains(byte))?;
     let between_walls = || line.trim_ascii().strip_prefix(b"|")?.strip_suffix(b"|");
     let fields = if delimiter == b'|' { between_walls()? } else { line };
-    nine(fields.split(|&byte| byte == delimiter).map(|field| cells::of_word(field.trim_ascii())))
+    let codes = fields.split(|&byte| byte == delimiter).map(|field| notation.of_word(field.trim_ascii()));
+    exactly(notation.size.side(), codes)
 }

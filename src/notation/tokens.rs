@@ -1,6 +1,6 @@
 //! Splits text into words, at the marks that people put between cells and around boards.
 
-use super::cells;
+use super::{Notation, cells};
 use crate::model::ParseError;
 use std::iter;
 
@@ -17,14 +17,19 @@ impl Token<'_> {
     }
 
     /// How many cells the token starts with, and their length in bytes.
-    pub fn leading_cells(&self) -> (usize, usize) {
+    pub fn leading_cells(&self, notation: &Notation) -> (usize, usize) {
         // Most tokens that matter are one clean board, which vector code confirms quickly.
-        let known = if self.text.first_chunk().and_then(cells::unbroken).is_some() { 81 } else { 0 };
+        let known = if notation.is_nine() && self.text.first_chunk().and_then(cells::unbroken_nine).is_some()
+        {
+            81
+        } else {
+            0
+        };
         let (mut count, mut at) = (known, known);
         while at < self.text.len() {
             let sign = usize::from(matches!(self.text[at..], [b'+', b'1'..=b'9', ..]));
             let (found, length) = first_char(&self.text[at + sign..]);
-            if cells::of_char(found).is_none() {
+            if notation.of_char(found).is_none() {
                 break;
             }
             (count, at) = (count + 1, at + sign + length);
@@ -33,19 +38,19 @@ impl Token<'_> {
     }
 
     /// How many cells the token is, if it is nothing else.
-    pub fn size(&self) -> Option<usize> {
-        if cells::of_word(self.text).is_some() {
+    pub fn size(&self, notation: &Notation) -> Option<usize> {
+        if notation.of_word(self.text).is_some() {
             return Some(1);
         }
-        let (count, length) = self.leading_cells();
+        let (count, length) = self.leading_cells(notation);
         (length == self.text.len()).then_some(count)
     }
 
     /// The token's first character that is not a cell, with its place in `line`.
-    pub fn foreign(&self, line: &[u8]) -> Option<ParseError> {
-        let at = self.start + self.leading_cells().1;
+    pub fn foreign(&self, notation: &Notation, line: &[u8]) -> Option<ParseError> {
+        let at = self.start + self.leading_cells(notation).1;
         let column = || chars(&line[..at]).count() + 1;
-        self.size()
+        self.size(notation)
             .is_none()
             .then(|| ParseError::Character { found: first_char(&line[at..]).0, column: column() })
     }
@@ -66,6 +71,15 @@ pub fn chars(mut text: &[u8]) -> impl Iterator<Item = char> {
         let (found, length) = (!text.is_empty()).then(|| first_char(text))?;
         text = &text[length..];
         Some(found)
+    })
+}
+
+/// The characters of some text, less the `+` with which HoDoKu marks a digit that was filled in.
+pub fn unsigned(text: &[u8]) -> impl Iterator<Item = char> {
+    let mut chars = chars(text).peekable();
+    iter::from_fn(move || match chars.next()? {
+        '+' => chars.next_if(|next| ('1'..='9').contains(next)).or(Some('+')),
+        other => Some(other),
     })
 }
 
@@ -101,7 +115,8 @@ pub fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
     let mut at = 0;
     iter::from_fn(move || {
         let start = at + span(&text[at..], is_separator);
-        at = start + if text[start..].first_chunk().and_then(cells::unbroken).is_some() { 81 } else { 0 };
+        at =
+            start + if text[start..].first_chunk().and_then(cells::unbroken_nine).is_some() { 81 } else { 0 };
         at += span(&text[at..], |c| !is_separator(c));
         (at > start).then(|| Token { text: &text[start..at], start })
     })

@@ -1,9 +1,11 @@
 //! A field of a record, as any container gives it.
 
-use super::cells::{self, BLANK, Cells, Code, NO_CELL};
+use super::Notation;
+use super::cells::{BLANK, Code, NO_CELL};
 use super::damage;
+use super::list::List;
 use super::tokens::tokens;
-use crate::model::{Grid, ParseError};
+use crate::model::{AnyGrid, ParseError};
 use std::borrow::Cow;
 
 /// The longest record, in bytes.
@@ -14,7 +16,7 @@ pub enum Value<'a> {
     Text(Cow<'a, [u8]>),
     Number(f64),
     /// A list, or anything else with parts: what it reads as, and about how long it is.
-    Nested(Result<Grid, ParseError>, usize),
+    Nested(Result<AnyGrid, ParseError>, usize),
 }
 
 impl<'a> Value<'a> {
@@ -24,10 +26,10 @@ impl<'a> Value<'a> {
     }
 
     #[inline]
-    pub fn board(&self) -> Result<Grid, ParseError> {
+    pub fn board(&self, notation: &Notation) -> Result<AnyGrid, ParseError> {
         match self {
             Value::Text(text) if text.len() > MAX_RECORD => Err(ParseError::TooLong),
-            Value::Text(text) => super::board(text),
+            Value::Text(text) => notation.board(text),
             Value::Nested(board, _) => board.clone(),
             Value::Number(number) => {
                 Err(damage::spreadsheet_number(format!("{number:+E}").as_bytes())
@@ -39,20 +41,20 @@ impl<'a> Value<'a> {
 
     /// Its code as a single cell.
     #[inline]
-    pub fn cell(&self) -> Code {
+    pub fn cell(&self, notation: &Notation) -> Code {
         match self {
             Value::Missing => BLANK,
-            Value::Text(text) => cells::of_word(text.trim_ascii()).unwrap_or(NO_CELL),
-            Value::Number(number) => cells::of_number(*number),
+            Value::Text(text) => notation.of_word(text.trim_ascii()).unwrap_or(NO_CELL),
+            Value::Number(number) => notation.of_number(*number),
             Value::Nested(..) => NO_CELL,
         }
     }
 
     /// Adds it to a list's cells, as one cell or, if it is longer text, as a row.
     #[inline]
-    pub fn add_to(&self, cells: &mut Cells) {
-        match (self.cell(), self) {
-            (NO_CELL, Value::Text(row)) if row.len() > 2 => {
+    pub fn add_to(&self, cells: &mut List) {
+        match (self.cell(cells.notation), self) {
+            (NO_CELL, Value::Text(row)) if row.len() > 3 => {
                 tokens(row).for_each(|word| cells.push_word(word.text));
                 cells.end_row();
             }
@@ -82,20 +84,22 @@ impl<'a> Value<'a> {
     }
 
     /// Whether it has room for a board.
-    pub fn is_long(&self) -> bool {
+    pub fn is_long(&self, notation: &Notation) -> bool {
         match self {
-            Value::Text(text) => text.len() >= 81,
-            Value::Nested(_, length) => *length >= 81,
+            Value::Text(text) => text.len() >= notation.size.cells(),
+            Value::Nested(_, length) => *length >= notation.size.cells(),
             _ => false,
         }
     }
 
     /// Whether a value that is not a board, for this `fault`, was meant to be one.
-    pub fn is_damaged_board(&self, fault: &ParseError) -> bool {
+    pub fn is_damaged_board(&self, notation: &Notation, fault: &ParseError) -> bool {
         match (self, fault) {
-            (Value::Text(text), ParseError::OtherKind(_)) => text.len() > 81,
-            (Value::Text(text), _) => damage::is_damaged_board(text),
-            (_, ParseError::Length(cells)) => (damage::DAMAGED_BOARD..2 * 81).contains(cells),
+            (Value::Text(text), ParseError::OtherSize { .. } | ParseError::Marks) => text.len() > 81,
+            (Value::Text(text), _) => notation.is_damaged_board(text),
+            (_, ParseError::Length { found, expected }) => {
+                (notation.damaged_length()..2 * expected).contains(found)
+            }
             (_, fault) => *fault != ParseError::NoBoard,
         }
     }

@@ -1,17 +1,21 @@
 //! A second input, whose records are dealt out beside the first's.
 
-use super::input::Input;
+use super::input::{Input, Origin};
 use super::source::Source;
 use super::summary::{AFTER_THE_END, Problem, Summary};
 use crate::formats::{Format, Needs};
-use crate::model::{Boards, Error, Grid, ParseError};
+use crate::model::{AnyGrid, Boards, Error, GridView, ParseError};
+use crate::notation::Notation;
 use std::{collections::VecDeque, io};
 
+#[derive(Default)]
 pub struct AnswerFeed {
     name: String,
-    /// `None` once the input has ended.
+    /// The input until it is opened, which must wait for the puzzles' notation.
+    unopened: Option<(Origin, Needs)>,
+    /// `None` before that, and once the input has ended.
     source: Option<Source>,
-    waiting: VecDeque<Result<Grid, ParseError>>,
+    waiting: VecDeque<Result<AnyGrid, ParseError>>,
     /// The records read, how many of the last were empty lines, and how many were asked for.
     read: u64,
     empty_at_end: u64,
@@ -23,31 +27,31 @@ pub struct AnswerFeed {
 }
 
 impl AnswerFeed {
-    pub fn open(input: Input, needs: &Needs) -> Result<AnswerFeed, Error> {
-        let source = input.size().and_then(|_| Source::open(input.origin, needs, None));
-        let source = source.map_err(|error| Error::input(&input.name, error))?;
-        let mut remarks = Summary::default();
-        remarks.note_columns(&source.layout, ["answers"; 2]);
-        Ok(AnswerFeed {
-            name: input.name,
-            lines: source.skipped_lines,
-            source: Some(source),
-            ended: false,
-            remarks,
-            waiting: VecDeque::new(),
-            read: 0,
-            empty_at_end: 0,
-            wanted: 0,
-        })
+    pub fn new(input: Input, needs: Needs) -> Result<AnswerFeed, Error> {
+        input.size().map_err(|error| Error::input(&input.name, error))?;
+        Ok(AnswerFeed { name: input.name, unopened: Some((input.origin, needs)), ..AnswerFeed::default() })
+    }
+
+    fn open(&mut self, puzzles: &Notation) -> Result<(), Error> {
+        let Some((origin, needs)) = self.unopened.take() else { return Ok(()) };
+        let source = Source::open(origin, &Needs { notation: puzzles.of_answers(), ..needs }, None);
+        let source = source.map_err(|error| Error::input(&self.name, error))?;
+        self.remarks.note_columns(&source.layout, ["answers"; 2]);
+        self.lines = source.skipped_lines;
+        self.source = Some(source);
+        Ok(())
     }
 
     /// The next `count` answers, or as many as are left.
-    pub fn take(&mut self, count: usize) -> Result<Boards, Error> {
+    pub fn take(&mut self, notation: &Notation, count: usize) -> Result<Boards, Error> {
+        self.open(notation)?;
         self.wanted += count as u64;
         while self.waiting.len() < count
             && self.read_chunk().map_err(|error| Error::input(&self.name, error))?
         {}
-        Ok(self.waiting.drain(..count.min(self.waiting.len())).collect())
+        let mut answers = notation.of_answers().boards(count);
+        self.waiting.drain(..count.min(self.waiting.len())).for_each(|answer| answers.add(answer));
+        Ok(answers)
     }
 
     fn read_chunk(&mut self) -> io::Result<bool> {
@@ -74,7 +78,7 @@ impl AnswerFeed {
         }
         let places = if self.ended { &[] } else { &parsed.places[..] };
         for (row, place) in places.iter().enumerate() {
-            let answer = parsed.boards.get(row).copied().map_err(Clone::clone);
+            let answer = parsed.boards.get(row).map(GridView::to_owned).map_err(Clone::clone);
             let empty = source.layout.text_format() == Some(Format::Line)
                 && answer == Err(ParseError::NoBoard)
                 && chunk.text()[place.bytes()].trim_ascii().is_empty();
@@ -90,6 +94,7 @@ impl AnswerFeed {
 
     /// Confirms that there was one answer for each puzzle. Empty lines after the last are no answers.
     pub fn finish(&mut self, puzzles: &str) -> Result<Summary, Error> {
+        self.open(&Notation::PLAIN)?;
         while self.read_chunk().map_err(|error| Error::input(&self.name, error))? {
             self.waiting.clear();
         }

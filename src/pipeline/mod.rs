@@ -104,6 +104,7 @@ impl Pipeline {
         output: &mut (dyn Write + Send),
         watch: &mut dyn FnMut(&Summary),
     ) -> Result<Summary, Error> {
+        self.read.told().check()?;
         let sizes = inputs.iter().map(|input| input.size().map_err(|error| Error::input(&input.name, error)));
         let sizes = sizes.collect::<Result<Vec<_>, _>>()?;
         let first_name = inputs.first().map(|input| input.name.clone()).unwrap_or_default();
@@ -117,7 +118,7 @@ impl Pipeline {
         let style =
             Style { schema: job.schema(), format: self.to, colour: self.colour, terminal: self.terminal };
         let needs = self.needs(if answers.is_some() { Answers::Unused } else { style.schema.answers });
-        let feed = answers.map(|input| AnswerFeed::open(input, &self.needs_of_answers())).transpose()?;
+        let feed = answers.map(|input| AnswerFeed::new(input, self.needs_of_answers())).transpose()?;
         let cancel = CancelOnDrop(Arc::default());
         let solver = self.solver.clone().cancelled_by(cancel.0.clone());
         let run = Arc::new(Run { job, solver, position: Turnstile::new((Default::default(), feed)) });
@@ -158,6 +159,7 @@ impl Pipeline {
         Needs {
             options: ReadOptions { answer_column, ..self.read.clone() },
             answers,
+            notation: self.read.told().notation(),
             answers_only: false,
             passes_columns,
             fixes_columns: passes_columns && self.to != Some(Format::Jsonl),

@@ -6,7 +6,7 @@ use super::input::Origin;
 use super::open::{Content, open};
 use crate::formats::parquet::{Batches, Decoded, Others, Parquet, Undecoded};
 use crate::formats::{self, Layout, Needs, Parsed, Place, Style};
-use crate::model::{Grid, ParseError};
+use crate::model::ParseError;
 use std::{io, sync::Arc};
 
 /// A worker's piece of an input.
@@ -39,13 +39,13 @@ impl Chunk {
         match (self, layout) {
             (Chunk::Rows(batch), Layout::Parquet(parquet)) => parquet.parse(batch),
             (Chunk::TooLong, _) => {
-                let mut parsed = Parsed::new(1, layout.has_answers());
+                let mut parsed = Parsed::new(layout.notation(), 1, layout.has_answers());
                 parsed.push_fault(0..0, ParseError::TooLong);
                 Parsed { lines: 1, ..parsed }
             }
             (&Chunk::Positions(count), _) => {
                 let (boards, places) =
-                    (vec![Grid::EMPTY; count as usize].into(), (0..count).map(Place::row).collect());
+                    (layout.notation().blank_boards(count as usize), (0..count).map(Place::row).collect());
                 Parsed { boards, places, lines: count, ..Parsed::default() }
             }
             _ => layout.parse(self.text()),
@@ -93,7 +93,7 @@ impl Source {
         let source =
             |layout, skipped_lines, body| Ok(Source { layout: Arc::new(layout), skipped_lines, body });
         if let Origin::Positions { count } = origin {
-            return source(Layout::Positions, 0, Body::Positions { done: 0, count });
+            return source(Layout::Positions(needs.notation), 0, Body::Positions { done: 0, count });
         }
         match open(origin, needs.options.from)? {
             Content::Text { bytes, live } => {

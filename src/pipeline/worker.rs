@@ -75,7 +75,7 @@ impl Assignment {
             }
             if let Some(feed) = feed {
                 // Puzzles past the last answer are only counted, for the error at the end.
-                let answers = feed.take(parsed.boards.len())?;
+                let answers = feed.take(input.layout.notation(), parsed.boards.len())?;
                 parsed.boards.truncate(answers.len());
                 parsed.answers = Some(answers);
             }

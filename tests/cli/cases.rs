@@ -19,3 +19,8 @@ fn holds(folder: &str) {
 fn faults() {
     holds("faults");
 }
+
+#[test]
+fn every_size_and_pencil_marks_are_read() {
+    holds("sizes");
+}

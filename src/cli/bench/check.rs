@@ -58,9 +58,12 @@ impl Key {
             (piece, rest) = rest.split_at(
                 crate::formats::whole_lines(&rest[..rest.len().min(1 << 24)]).unwrap_or(rest.len()),
             );
-            let parsed = Layout::Lines(Lines::of_answers()).parse(piece);
+            let parsed = Layout::Lines(Lines::of_answers(&crate::notation::Notation::default())).parse(piece);
             let answers = parsed.places.iter().enumerate().map(|(row, place)| {
-                (piece[place.bytes()].trim_ascii(), parsed.boards.get(row).ok().copied())
+                (
+                    piece[place.bytes()].trim_ascii(),
+                    parsed.boards.get(row).ok().and_then(|grid| grid.to_grid()),
+                )
             });
             lines.extend(answers.filter(|(text, _)| !text.is_empty()));
         }

@@ -55,8 +55,9 @@ impl Job for Collect {
 
     fn run(&self, _: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
         let (count, fits) = (batch.boards.len(), batch.first + batch.boards.len() as u64 <= MAX_BOARDS);
-        self.0
-            .turn(batch.first, count as u64, |all| all.extend(batch.boards.grids().iter().filter(|_| fits)));
+        self.0.turn(batch.first, count as u64, |all| {
+            all.extend(batch.boards.grids().to_nines().into_iter().filter(|_| fits))
+        });
         (0..count).for_each(|row| _ = sink.board(batch, row));
         if fits { Ok(()) } else { Err(Error::TooMany { what: "boards in a file to time", most: MAX_BOARDS }) }
     }

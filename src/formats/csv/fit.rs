@@ -7,14 +7,14 @@ use crate::formats::fields::{Evidence, Reading, Roles, SAMPLE_ROWS, is_board_nam
 use crate::formats::{Format, Needs, lines};
 use crate::notation::cells::NO_CELL;
 use crate::notation::value::Value;
-use crate::notation::{self, line};
+use crate::notation::{Notation, line};
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
 /// The rows down to a sample's worth past the first board, empty ones aside.
-fn sample(head: &[u8], delimiter: u8, all: bool) -> Vec<Sampled> {
+fn sample(notation: &Notation, head: &[u8], delimiter: u8, all: bool) -> Vec<Sampled> {
     let (mut splitter, mut sampled, mut room) = (Splitter::new(delimiter), Vec::new(), 20 * SAMPLE_ROWS);
-    for row in rows(head, delimiter, all, |row| has_several_puzzles(row, delimiter))
+    for row in rows(head, delimiter, all, |row| has_several_puzzles(notation, row, delimiter))
         .filter(|row| !line::is_empty(&head[row.bytes.clone()]))
     {
         let written = &head[row.bytes.clone()];
@@ -23,16 +23,18 @@ fn sample(head: &[u8], delimiter: u8, all: bool) -> Vec<Sampled> {
             false => splitter.split(written).iter().map(Vec::from).collect(),
         };
         let is_comment = line::is_comment(written);
-        let mut boards = board_columns(&fields);
+        let mut boards = board_columns(notation, &fields);
         // A field that seems a damaged board may be a whole one and its label, in a list that is no table.
-        let is_damaged =
-            |&column: &usize| fields[column].len() > 81 && notation::board(&fields[column]).is_err();
-        let is_labelled =
-            || boards.iter().all(is_damaged) && line::find(written).is_some_and(|found| found.board.is_ok());
+        let is_damaged = |&column: &usize| {
+            fields[column].len() > notation.size.cells() && notation.board(&fields[column]).is_err()
+        };
+        let is_labelled = || {
+            boards.iter().all(is_damaged) && notation.find(written).is_some_and(|found| found.board.is_ok())
+        };
         if boards.iter().any(|&column| line::is_comment(&fields[column])) || is_labelled() {
             boards.clear();
         }
-        let is_stray = boards.is_empty() && line::is_record(written) && !header::counts_columns(&fields);
+        let is_stray = boards.is_empty() && notation.is_record(written) && !header::counts_columns(&fields);
         if is_stray || !boards.is_empty() {
             room = room.min(sampled.len() + SAMPLE_ROWS);
         }
@@ -45,23 +47,29 @@ fn sample(head: &[u8], delimiter: u8, all: bool) -> Vec<Sampled> {
 }
 
 /// Whether a row of several lines has a puzzle for a field on two of them, as between stray quotes.
-fn has_several_puzzles(row: &[u8], delimiter: u8) -> bool {
-    let is_puzzle = |field: &[u8]| notation::board(field).is_ok_and(|board| board.clues() < 81);
+fn has_several_puzzles(notation: &Notation, row: &[u8], delimiter: u8) -> bool {
+    let is_puzzle = |field: &[u8]| notation.board(field).is_ok_and(|board| !board.view().is_full());
     let has_puzzle =
         |line: &[u8]| line.contains(&delimiter) && line.split(|&byte| byte == delimiter).any(is_puzzle);
-    lines(row).filter(|line| line.len() > 81 && has_puzzle(&row[line.clone()])).count() > 1
+    lines(row).filter(|line| line.len() > notation.size.cells() && has_puzzle(&row[line.clone()])).count() > 1
 }
 
-fn board_columns(fields: &[Vec<u8>]) -> Vec<usize> {
+fn board_columns(notation: &Notation, fields: &[Vec<u8>]) -> Vec<usize> {
     let values = || fields.iter().map(|field| Value::text(field)).enumerate();
-    let is_board = |value: &Value| value.board().err().is_none_or(|fault| value.is_damaged_board(&fault));
+    let is_board = |value: &Value| {
+        value.board(notation).err().is_none_or(|fault| value.is_damaged_board(notation, &fault))
+    };
     let is_large = |column: usize| fields[column].len() > 6;
     let boards: Vec<usize> = values()
         .filter(|(column, value)| is_large(*column) && is_board(value))
         .map(|(column, _)| column)
         .collect();
-    let last_cell =
-        || values().filter(|(_, value)| value.cell() != NO_CELL).nth(80).map(|(column, _)| column);
+    let last_cell = || {
+        values()
+            .filter(|(_, value)| value.cell(notation) != NO_CELL)
+            .nth(notation.size.cells() - 1)
+            .map(|(column, _)| column)
+    };
     let has_digit = || fields.iter().any(|field| field.first().is_some_and(u8::is_ascii_digit));
     if boards.is_empty() && has_digit() { last_cell().into_iter().collect() } else { boards }
 }
@@ -96,9 +104,9 @@ impl Csv {
     }
 
     /// Whether the start of a live input may be that of a table whose first board has yet to come.
-    pub fn may_yet_fit(head: &[u8]) -> bool {
+    pub fn may_yet_fit(notation: &Notation, head: &[u8]) -> bool {
         DELIMITERS.into_iter().any(|delimiter| {
-            let rows = sample(head, delimiter, false);
+            let rows = sample(notation, head, delimiter, false);
             let in_quotes = head[rows.last().map_or(0, |row| row.next)..].contains(&b'"');
             let is_numbered = rows.last().is_some_and(|row| header::counts_columns(&row.fields));
             rows.iter().all(|row| !row.is_stray) && (in_quotes || is_numbered)
@@ -106,8 +114,11 @@ impl Csv {
     }
 
     /// The table of which `text`, which holds no board, is just the header.
-    pub fn only_a_header(text: &[u8]) -> Option<Csv> {
-        let tables = DELIMITERS.into_iter().rev().map(|delimiter| (delimiter, sample(text, delimiter, true)));
+    pub fn only_a_header(notation: &Notation, text: &[u8]) -> Option<Csv> {
+        let tables = DELIMITERS
+            .into_iter()
+            .rev()
+            .map(|delimiter| (delimiter, sample(notation, text, delimiter, true)));
         let (delimiter, rows) = tables.max_by_key(|(_, rows)| rows.last().map(|row| row.fields.len()))?;
         let [Sampled { fields, .. }] = rows.as_slice() else { return None };
         let is_word = |name: &Vec<u8>| is_name(name) && !name.contains(&b' ');
@@ -115,6 +126,7 @@ impl Csv {
             || (fields.len() > 1 && fields.iter().all(is_word));
         let (header, names) = (text.to_vec(), fields.clone());
         is_header.then(|| Csv {
+            notation: *notation,
             delimiter,
             header,
             width: names.len(),
@@ -126,7 +138,8 @@ impl Csv {
 }
 
 fn candidate(head: &[u8], delimiter: u8, needs: &Needs, is_forced: bool, settled: bool) -> Option<Candidate> {
-    let mut rows = sample(head, delimiter, settled);
+    let notation = &needs.notation;
+    let mut rows = sample(notation, head, delimiter, settled);
     // Answers are answers even if none of them is a board.
     if settled && needs.answers_only && is_forced && rows.iter().all(|row| row.boards.is_empty()) {
         rows.iter_mut().skip(1).for_each(|row| row.boards.push(row.fields.len() - 1));
@@ -153,7 +166,8 @@ fn candidate(head: &[u8], delimiter: u8, needs: &Needs, is_forced: bool, settled
         return None;
     }
 
-    let is_record = |row: &Sampled| !row.is_comment && (row.is_stray || header::is_data(row, model));
+    let is_record =
+        |row: &Sampled| !row.is_comment && (row.is_stray || header::is_data(notation, row, model));
     let top = header.map_or_else(|| rows[..first].iter().position(is_record).unwrap_or(first), |at| at + 1);
     let numbered = || (1..=widest).map(|number| format!("column_{number}").into()).collect();
     let names: Vec<Vec<u8>> = header.map_or_else(numbered, |at| rows[at].fields.clone());
@@ -165,12 +179,13 @@ fn candidate(head: &[u8], delimiter: u8, needs: &Needs, is_forced: bool, settled
         let mut evidence = Evidence::new(String::from_utf8_lossy(name).into(), column);
         let rows = rows[top..].iter().filter(counts);
         rows.for_each(|row| {
-            evidence.see(&row.fields.get(column).map_or(Value::Missing, |field| Value::text(field)))
+            evidence.see(notation, &row.fields.get(column).map_or(Value::Missing, |field| Value::text(field)))
         });
         evidence
     };
     let columns = names[..width].iter().enumerate().map(column).collect();
     let csv = Csv {
+        notation: *notation,
         delimiter,
         header: header.map_or(Vec::new(), |at| head[rows[at].bytes.start..rows[at].next].to_vec()),
         names,

@@ -2,7 +2,7 @@
 
 use crate::formats::fields::is_board_name;
 use crate::formats::lines;
-use crate::notation::damage;
+use crate::notation::Notation;
 use crate::notation::value::Value;
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ pub struct Sampled {
     pub bytes: Range<usize>,
     pub next: usize,
     pub is_comment: bool,
-    /// The columns that hold boards, whole or damaged; for a board of 81 fields, the last.
+    /// The columns that hold boards, whole or damaged; for a board of a field for each cell, the last.
     pub boards: Vec<usize>,
     /// Whether it has a board, but not as a field.
     pub is_stray: bool,
@@ -58,11 +58,11 @@ pub fn find(above: &[Sampled], model: &Sampled, widest: usize) -> Option<usize> 
 }
 
 /// Whether a row above the first board of a table with no header is a record rather than a title.
-pub fn is_data(row: &Sampled, model: &Sampled) -> bool {
+pub fn is_data(notation: &Notation, row: &Sampled, model: &Sampled) -> bool {
     let is_as_wide = row.fields.len() == model.fields.len() && row.fields.len() > 1;
     // A spreadsheet pads a title with empty fields. Its text is no board, even where the first column's is.
     let text = &row.fields[0];
-    if is_title(row) && (text == b"sep=" || (model.boards[0] == 0 && !damage::is_fragment(text))) {
+    if is_title(row) && (text == b"sep=" || (model.boards[0] == 0 && !notation.is_fragment(text))) {
         return false;
     }
     is_as_wide || (row.fields.len() > 1 && resembles(row, model))
@@ -98,12 +98,12 @@ pub fn is_name(field: &[u8]) -> bool {
 pub fn counts_columns(fields: &[Vec<u8>]) -> bool {
     let counts_from = |first: usize| {
         let numbers =
-            fields.iter().skip_while(|field| field.is_empty() || (fields.len() > 81 && is_name(field)));
+            fields.iter().skip_while(|field| field.is_empty() || (fields.len() > 16 && is_name(field)));
         let counted = numbers
             .zip(first..)
             .take_while(|(field, number)| **field == number.to_string().as_bytes())
             .count();
-        counted >= 81 || (first == 0 && counted > 1 && counted + 1 >= fields.len())
+        counted >= 16 || (first == 0 && counted > 1 && counted + 1 >= fields.len())
     };
     counts_from(0) || counts_from(1)
 }

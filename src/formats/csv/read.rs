@@ -5,7 +5,8 @@ use crate::formats::fields::Roles;
 use crate::formats::plain::Lines;
 use crate::formats::table::{Origins, Rows, Table, Visit};
 use crate::formats::{Parsed, lines, whole_lines};
-use crate::model::{Grid, ParseError};
+use crate::model::{AnyGrid, ParseError};
+use crate::notation::Notation;
 use crate::notation::line;
 use crate::notation::value::{MAX_RECORD, Value};
 use std::io;
@@ -14,6 +15,7 @@ use std::ops::Range;
 const UNCLOSED: &str = "a quote is never closed, or takes in the rows below it";
 
 pub struct Csv {
+    pub notation: Notation,
     pub delimiter: u8,
     /// The header as it was written, with its line end; empty if there is none.
     pub header: Vec<u8>,
@@ -47,7 +49,9 @@ impl Csv {
         let is_whole_row = |line: Range<usize>| {
             let fields = || row[line.clone()].split(|&byte| byte == self.delimiter);
             let field = |column| fields().nth(column).map_or(Value::Missing, Value::text);
-            line.len() >= 81 && fields().count() == self.width && self.roles.puzzle.board(field).is_ok()
+            line.len() >= self.notation.size.cells()
+                && fields().count() == self.width
+                && self.roles.puzzle.board(&self.notation, field).is_ok()
         };
         // The first line or the last is the row's own.
         let whole: Vec<bool> = lines(row).map(is_whole_row).collect();
@@ -64,7 +68,7 @@ impl Csv {
     }
 
     pub fn parse(&self, text: &[u8]) -> Parsed {
-        let mut parsed = Parsed::new(text.len() / 100, self.roles.answer.is_some());
+        let mut parsed = Parsed::new(&self.notation, text.len() / 100, self.roles.answer.is_some());
         let mut splitter = Splitter::new(self.delimiter);
         for row in self.rows(text, true) {
             if let Some(z) = self.parse_row(text, &row, &mut splitter, &mut parsed) {
@@ -97,9 +101,9 @@ impl Csv {
         if line::is_empty(written) || (!is_whole && line::is_comment(written)) {
             return None;
         }
-        let puzzle = self.roles.puzzle.board(value);
+        let puzzle = self.roles.puzzle.board(&self.notation, value);
         if puzzle.is_err() && (line::is_end(written) || self.is_line(written, is_whole)) {
-            return Lines::default().parse_line(text, bytes, parsed);
+            return Lines::of_boards(&self.notation).parse_line(text, bytes, parsed);
         }
         let misshapen =
             || ParseError::Malformed(format!("{} fields, expected {}", fields.len(), self.width).into());
@@ -107,7 +111,7 @@ impl Csv {
         let may_be_ragged = self.header.is_empty() || fields.len() < self.width;
         match &self.roles.answer {
             _ if row.unclosed => parsed.push_fault(bytes, ParseError::Malformed(UNCLOSED.into())),
-            Some(answer) if is_whole => parsed.push(bytes, puzzle, || answer.board(value)),
+            Some(answer) if is_whole => parsed.push(bytes, puzzle, || answer.board(&self.notation, value)),
             _ if is_whole || (may_be_ragged && puzzle.as_ref().is_ok_and(has_blanks)) => {
                 parsed.push(bytes, puzzle, || Err(misshapen()))
             }
@@ -122,12 +126,12 @@ impl Csv {
             (found.ends_file || !is_whole)
                 && (found.is_several() || found.board.as_ref().is_ok_and(has_blanks))
         };
-        self.is_list && line::puzzle(written).is_some_and(is_own_way)
+        self.is_list && self.notation.puzzle(written).is_some_and(is_own_way)
     }
 }
 
-fn has_blanks(board: &Grid) -> bool {
-    board.clues() < 81
+fn has_blanks(board: &AnyGrid) -> bool {
+    !board.view().is_full()
 }
 
 impl Rows for Splitter {

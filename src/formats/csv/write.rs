@@ -23,7 +23,7 @@ pub fn encode(
     records: &Records,
     origins: &Origins,
 ) -> io::Result<Vec<u8>> {
-    let mut line = ByteRecord::new();
+    let (mut line, mut text) = (ByteRecord::new(), Vec::new());
     let mut writer = writer(delimiter, records.rows.len() * 280);
     // A table's own fields pass unchanged, but a remark that we put in one must not become a formula.
     let remarks = rows.are_made_up();
@@ -39,7 +39,7 @@ pub fn encode(
         for column in 0..table.results.len() {
             match table.result(records, record, column) {
                 Value::Null => line.push_field(b""),
-                Value::Board(grid) => line.push_field(&grid.to_ascii()),
+                Value::Board(grid) => line.push_field(origins.text_of(grid, &mut text)),
                 Value::Number(number) => line.push_field(itoa::Buffer::new().format(number).as_bytes()),
                 Value::Text(text) => line.push_field(text.as_bytes()),
             }

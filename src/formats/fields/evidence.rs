@@ -1,18 +1,18 @@
 //! What each field of a table holds in its first rows.
 
-use crate::model::{Grid, ParseError};
-use crate::notation::cells::{self, BLANK, Code, NO_CELL};
+use crate::model::{AnyGrid, ParseError};
+use crate::notation::cells::{BLANK, Code, NO_CELL};
 use crate::notation::value::Value;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use crate::notation::{Notation, Sighting};
 use std::ops::Range;
 
-/// A longer series of columns that hold a digit each is other data, not boards.
-const MOST_CELL_COLUMNS: usize = 4 * 81;
+/// A series of columns that hold a digit each is other data, if it is as long as this many boards.
+const MOST_BOARDS_OF_CELLS: usize = 4;
 
 #[derive(Clone, Default)]
 pub struct Evidence {
     pub name: String,
-    /// One column, or 81 that hold a cell each.
+    /// One column, or one for each cell.
     pub columns: Range<usize>,
     /// How many values are boards with blanks, full grids, and damaged boards.
     pub puzzles: usize,
@@ -24,7 +24,8 @@ pub struct Evidence {
     pub long: usize,
     /// Why the first value that is not a board is not one.
     pub fault: Option<ParseError>,
-    boards: DefaultHasher,
+    /// Its whole boards, each with its row.
+    pub whole: Vec<(usize, AnyGrid)>,
     /// Each value as a single cell.
     cells: Vec<Code>,
 }
@@ -34,21 +35,21 @@ impl Evidence {
         Evidence { name, columns: column..column + 1, ..Evidence::default() }
     }
 
-    pub fn see(&mut self, value: &Value) {
-        self.cells.push(value.cell());
+    pub fn see(&mut self, notation: &Notation, value: &Value) {
+        self.cells.push(value.cell(notation));
         if value.is_missing() {
             return;
         }
         self.present += 1;
         self.numbers += usize::from(value.is_plain_number());
-        self.long += usize::from(value.is_long());
-        match value.board() {
+        self.long += usize::from(value.is_long(notation));
+        match value.board(notation) {
             Ok(board) => {
-                (self.cells.len(), board).hash(&mut self.boards);
-                *(if board.clues() == 81 { &mut self.full } else { &mut self.puzzles }) += 1;
+                *(if board.view().is_full() { &mut self.full } else { &mut self.puzzles }) += 1;
+                self.whole.push((self.cells.len(), board));
             }
             Err(fault) => {
-                self.damaged += usize::from(value.is_damaged_board(&fault));
+                self.damaged += usize::from(value.is_damaged_board(notation, &fault));
                 self.fault.get_or_insert(fault);
             }
         }
@@ -63,7 +64,7 @@ impl Evidence {
     }
 
     pub fn has_same_boards(&self, other: &Evidence) -> bool {
-        self.puzzles + self.full > 0 && self.boards.finish() == other.boards.finish()
+        !self.whole.is_empty() && self.whole == other.whole
     }
 
     fn holds_cells(&self) -> bool {
@@ -78,41 +79,48 @@ impl Evidence {
     }
 }
 
-/// The boards in 81 columns of a cell each.
-fn boards(columns: &[Evidence]) -> impl Iterator<Item = Result<Grid, ParseError>> {
-    let cell = |column: &Evidence, row: usize| column.cells.get(row).copied().unwrap_or(BLANK);
-    (0..columns[0].cells.len())
-        .map(move |row| cells::resolve(&std::array::from_fn(|i| cell(&columns[i], row))))
+/// The boards in the first of some columns of a cell each.
+fn boards(notation: &Notation, columns: &[Evidence]) -> impl Iterator<Item = Result<AnyGrid, ParseError>> {
+    let cells = move |row| {
+        columns[..notation.size.cells()].iter().map(move |column| *column.cells.get(row).unwrap_or(&BLANK))
+    };
+    (0..columns[0].cells.len()).map(move |row: usize| notation.resolve(cells(row).collect()))
 }
 
 /// Whether a board starts at the first of a `series` of columns of cells. A label of one digit before the
 /// board gives itself away by shifting it into clashes.
-fn starts_board(series: &[Evidence]) -> bool {
-    let clashes =
-        |start: usize| boards(&series[start..]).flatten().map(|board| board.clashes().count()).sum();
-    let Some(shifted): Option<usize> = (1..=series.len() % 81).map(clashes).min() else { return true };
-    let unshifted = clashes(0);
+fn starts_board(notation: &Notation, series: &[Evidence]) -> bool {
+    let clashing =
+        |start: usize| boards(notation, &series[start..]).flatten().filter(AnyGrid::has_clash).count();
+    let Some(shifted) = (1..=series.len() % notation.size.cells()).map(clashing).min() else { return true };
+    let unshifted = clashing(0);
     unshifted < shifted || (unshifted == shifted && !series[0].is_label())
 }
 
-/// The table's fields: its columns, with each series of 81 that hold a cell apiece counted as one.
-pub fn fields(columns: &[Evidence]) -> Vec<Evidence> {
-    let mut fields = Vec::new();
+/// The table's fields: its columns, with each series that holds a board, a cell apiece, counted as one.
+pub fn fields(notation: &Notation, columns: &[Evidence]) -> Vec<Evidence> {
+    let (cells, mut fields) = (notation.size.cells(), Vec::new());
     for mut series in columns.chunk_by(|a, b| a.holds_cells() && b.holds_cells()) {
         let may_be_boards =
-            series.len() < MOST_CELL_COLUMNS && series.iter().any(|column| column.present > 0);
+            series.len() < MOST_BOARDS_OF_CELLS * cells && series.iter().any(|column| column.present > 0);
         while let [first, rest @ ..] = series {
-            if !(may_be_boards && series.len() >= 81 && starts_board(series)) {
+            if !(may_be_boards && series.len() >= cells && starts_board(notation, series)) {
                 fields.push(first.clone());
                 series = rest;
                 continue;
             }
             let mut field = Evidence::new(first.name.clone(), first.columns.start);
-            field.columns.end += 80;
-            boards(series).for_each(|board| field.see(&Value::Nested(board, 81)));
+            field.columns.end = field.columns.start + cells;
+            boards(notation, series).for_each(|board| field.see(notation, &Value::Nested(board, cells)));
             fields.push(field);
-            series = &series[81..];
+            series = &series[cells..];
         }
     }
     fields
+}
+
+/// The whole boards in a table's fields.
+pub fn sighting(notation: &Notation, columns: &[Evidence]) -> Sighting {
+    let boards = fields(notation, columns).into_iter().flat_map(|field| field.whole).map(|(_, board)| board);
+    Sighting { boards: boards.collect(), are_grids: false }
 }

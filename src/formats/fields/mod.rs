@@ -4,7 +4,7 @@ mod evidence;
 mod names;
 mod roles;
 
-pub use evidence::Evidence;
+pub use evidence::{Evidence, sighting};
 pub use names::is_board_name;
 pub use roles::{Role, Roles};
 

@@ -2,8 +2,8 @@
 
 use super::evidence::{self, Evidence};
 use crate::formats::{Needs, refusal};
-use crate::model::{Answers, Grid, ParseError, Remedy};
-use crate::notation::cells;
+use crate::model::{Answers, AnyGrid, ParseError, Remedy};
+use crate::notation::Notation;
 use crate::notation::value::Value;
 use std::{io, ops::Range};
 
@@ -21,10 +21,14 @@ pub struct Role {
 impl Role {
     /// The field's board, given a record's value in each column.
     #[inline]
-    pub fn board<'a>(&self, value: impl Fn(usize) -> Value<'a>) -> Result<Grid, ParseError> {
+    pub fn board<'a>(
+        &self,
+        notation: &Notation,
+        value: impl Fn(usize) -> Value<'a>,
+    ) -> Result<AnyGrid, ParseError> {
         match self.columns.len() {
-            1 => value(self.columns.start).board(),
-            _ => cells::resolve(&std::array::from_fn(|i| value(self.columns.start + i).cell())),
+            1 => value(self.columns.start).board(notation),
+            _ => notation.resolve(self.columns.clone().map(|column| value(column).cell(notation)).collect()),
         }
     }
 }
@@ -46,7 +50,7 @@ impl Default for Roles {
 impl Roles {
     /// Chooses the fields that a run needs, by what the table's `columns` hold in its first rows.
     pub fn choose(columns: &[Evidence], needs: &Needs) -> io::Result<Roles> {
-        let fields = evidence::fields(columns);
+        let fields = evidence::fields(&needs.notation, columns);
         let named = |name: &Option<String>| name.as_deref().map(|name| find(&fields, name)).transpose();
         let role = |field: &Evidence| Role { name: field.name.clone(), columns: field.columns.clone() };
         let given = named(&needs.options.answer_column)?;
@@ -76,7 +80,7 @@ impl Roles {
     /// Whether more rows could not change the choice of the puzzle.
     pub fn are_clear(columns: &[Evidence], needs: &Needs) -> bool {
         let named = if needs.answers_only { &needs.options.answer_column } else { &needs.options.column };
-        named.is_some() || evidence::fields(columns).iter().any(Evidence::holds_puzzles)
+        named.is_some() || evidence::fields(&needs.notation, columns).iter().any(Evidence::holds_puzzles)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Role> {

@@ -1,9 +1,10 @@
 //! Values out of JSON text.
 
-use crate::model::{Grid, ParseError};
-use crate::notation::cells::{self, Cells};
+use crate::model::{AnyGrid, Grid, ParseError};
 use crate::notation::line;
+use crate::notation::list::List;
 use crate::notation::value::Value;
+use crate::notation::{Notation, cells};
 use jiter::{Jiter, JiterError, JiterResult, Peek};
 
 /// Python writes `NaN` and `Infinity` unasked, so they are read.
@@ -18,11 +19,11 @@ fn malformed(error: JiterError) -> ParseError {
 }
 
 /// A row that is one value.
-pub fn bare(row: &[u8]) -> Result<Value<'_>, ParseError> {
+pub fn bare<'a>(notation: &Notation, row: &'a [u8]) -> Result<Value<'a>, ParseError> {
     let row = line::trim_start(row).trim_ascii_end();
     let mut json = reader(row);
     json.next_skip().and_then(|()| json.finish()).map_err(malformed)?;
-    Ok(value(row))
+    Ok(value(notation, row))
 }
 
 /// Visits each key of an object, with its value still as JSON.
@@ -57,24 +58,24 @@ pub fn walk<'a, K>(
 
 /// A value that is known to be well formed.
 #[inline]
-pub fn value(json: &[u8]) -> Value<'_> {
+pub fn value<'a>(notation: &Notation, json: &'a [u8]) -> Value<'a> {
     let other = Value::Nested(Err(ParseError::NoBoard), json.len());
     match json {
         [b'"', text @ .., b'"'] if memchr::memchr(b'\\', text).is_none() => Value::text(text),
         [b'"', ..] => {
             reader(json).next_str().map_or(other, |text| Value::Text(text.as_bytes().to_vec().into()))
         }
-        [b'[', ..] => Value::Nested(list(json), json.len()),
+        [b'[', ..] => Value::Nested(list(notation, json), json.len()),
         b"null" => Value::Missing,
         [b'{' | b't' | b'f', ..] => other,
         // A board may have been written as one long integer.
-        number if number.len() > 30 => Value::text(number),
+        number if number.len() > 30 || number.len() == notation.size.cells() => Value::text(number),
         number => reader(number).next_float().map_or(other, Value::Number),
     }
 }
 
-fn list(json: &[u8]) -> Result<Grid, ParseError> {
-    fn add_items(json: &mut Jiter, cells: &mut Cells, depth: usize) -> JiterResult<bool> {
+fn list(notation: &Notation, json: &[u8]) -> Result<AnyGrid, ParseError> {
+    fn add_items(json: &mut Jiter, cells: &mut List, depth: usize) -> JiterResult<bool> {
         let mut next = json.next_array()?;
         while let Some(peek) = next {
             match peek {
@@ -87,16 +88,16 @@ fn list(json: &[u8]) -> Result<Grid, ParseError> {
                 Peek::Array | Peek::Object | Peek::True | Peek::False => return Ok(false),
                 Peek::Null => json.known_null().map(|()| cells.push(cells::BLANK))?,
                 Peek::String => Value::text(json.known_str()?.as_bytes()).add_to(cells),
-                _ => cells.push(cells::of_number(json.known_float(peek)?)),
+                _ => cells.push(cells.notation.of_number(json.known_float(peek)?)),
             }
             next = json.array_step()?;
         }
         Ok(true)
     }
-    if let Some(board) = single_digits(json) {
-        return Ok(board);
+    if let Some(board) = notation.is_nine().then(|| single_digits(json)).flatten() {
+        return Ok(board.into());
     }
-    let mut cells = Cells::default();
+    let mut cells = List::new(notation);
     match add_items(&mut reader(json), &mut cells, 0) {
         Ok(true) => cells.finish(),
         _ => Err(ParseError::NoBoard),

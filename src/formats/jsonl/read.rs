@@ -3,13 +3,14 @@
 use super::json::{bare, entries, value, walk};
 use crate::formats::fields::{Evidence, Reading, Role, Roles, SAMPLE_ROWS};
 use crate::formats::{Needs, Parsed, line_at, lines};
-use crate::model::{Grid, ParseError};
+use crate::model::{AnyGrid, ParseError};
 use crate::notation::value::{MAX_RECORD, Value};
-use crate::notation::{damage, line};
+use crate::notation::{Notation, line};
 use std::{collections::HashMap, io};
 
 #[derive(Default)]
 pub struct Jsonl {
+    pub notation: Notation,
     /// `None` if each line is a bare board.
     pub roles: Option<Roles>,
     /// The keys of the first rows, in order, and those rows.
@@ -22,9 +23,11 @@ impl Jsonl {
     pub fn fit(head: &[u8], needs: &Needs) -> io::Result<Option<Reading<Jsonl>>> {
         let content = || lines(head).filter(|line| line::is_content(&head[line.clone()]));
         let Some(first) = content().next() else { return Ok(None) };
-        refuse_document(&head[first.start..])?;
+        let (notation, is_row) = (&needs.notation, |line: &[u8]| is_row(&needs.notation, line));
+        refuse_document(notation, &head[first.start..])?;
         let is_forced = needs.options.from.is_some();
-        let records = content().map(|line| &head[line]).filter(|line| is_row(line) || line::is_record(line));
+        let records =
+            content().map(|line| &head[line]).filter(|line| is_row(line) || notation.is_record(line));
         let (rows, others): (Vec<&[u8]>, Vec<&[u8]>) = records.take(8).partition(|line| is_row(line));
         if !is_forced && (rows.is_empty() || rows.len() < others.len()) {
             return Ok(None);
@@ -32,14 +35,14 @@ impl Jsonl {
         // The first rows may be damaged ones, but a title has none of JSON's marks.
         let is_title = |line: &[u8]| {
             !line.iter().any(|byte| b"{}[]\"".contains(byte))
-                && !line::is_record(line)
-                && !damage::is_fragment(line)
+                && !notation.is_record(line)
+                && !notation.is_fragment(line)
         };
         let start = content().find(|line| is_forced || !is_title(&head[line.clone()])).unwrap_or(first).start;
         let has_objects = rows.iter().any(|row| line::trim_start(row).starts_with(b"{"));
         Ok(Some(match has_objects {
             true => Jsonl::of_objects(head, start, needs),
-            false => Reading::plain(Jsonl::default(), start),
+            false => Reading::plain(Jsonl { notation: *notation, ..Jsonl::default() }, start),
         }))
     }
 
@@ -57,12 +60,16 @@ impl Jsonl {
                     columns.push(Evidence::new(key.to_owned(), column));
                 }
                 if number < SAMPLE_ROWS {
-                    columns[column].see(&value(json.as_bytes()));
+                    columns[column].see(&needs.notation, &value(&needs.notation, json.as_bytes()));
                 }
             });
         }
         let sample = if needs.fixes_columns { text.to_vec() } else { Vec::new() };
-        Reading { layout: Jsonl { roles: Some(Roles::default()), keys, sample }, start, columns }
+        Reading {
+            layout: Jsonl { notation: needs.notation, roles: Some(Roles::default()), keys, sample },
+            start,
+            columns,
+        }
     }
 
     pub fn puzzle_key(&self) -> &str {
@@ -75,7 +82,7 @@ impl Jsonl {
 
     pub fn parse(&self, text: &[u8]) -> Parsed {
         let has_answers = self.roles.as_ref().is_some_and(|roles| roles.answer.is_some());
-        let mut parsed = Parsed::new(text.len() / 90, has_answers);
+        let mut parsed = Parsed::new(&self.notation, text.len() / 90, has_answers);
         let roles = self.roles.iter().flat_map(Roles::iter);
         let wanted: Vec<usize> = roles.flat_map(|role| role.columns.clone()).collect();
         let mut values = vec![None; self.keys.len()];
@@ -105,7 +112,9 @@ impl Jsonl {
         wanted: &[usize],
         values: &mut [Option<&'a [u8]>],
     ) -> Result<(Board, Board), ParseError> {
-        let Some(roles) = &self.roles else { return Ok((bare(row)?.board(), Err(ParseError::NoBoard))) };
+        let Some(roles) = &self.roles else {
+            return Ok((bare(&self.notation, row)?.board(&self.notation), Err(ParseError::NoBoard)));
+        };
         wanted.iter().for_each(|&column| values[column] = None);
         let column_of = |key: &str| wanted.iter().copied().find(|&column| self.keys[column] == key);
         walk(row, column_of, |column, json| {
@@ -113,30 +122,33 @@ impl Jsonl {
         })?;
         let board = |role: &Role| match role.columns.clone().find(|&column| values[column].is_none()) {
             Some(absent) => Err(ParseError::Malformed(format!("no key {:?}", self.keys[absent]).into())),
-            None => role.board(|column| values[column].map_or(Value::Missing, value)),
+            None => role.board(&self.notation, |column| {
+                values[column].map_or(Value::Missing, |json| value(&self.notation, json))
+            }),
         };
         Ok((board(&roles.puzzle), roles.answer.as_ref().map_or(Err(ParseError::NoBoard), board)))
     }
 }
 
-type Board = Result<Grid, ParseError>;
+type Board = Result<AnyGrid, ParseError>;
 
 /// Whether a line is a row of JSON Lines. A bare string with no escape is better read as a plain line.
-fn is_row(line: &[u8]) -> bool {
+fn is_row(notation: &Notation, line: &[u8]) -> bool {
     match line::trim_start(line) {
         [b'{', rest @ ..] => line::trim_start(rest).starts_with(b"\""),
         [b'"', rest @ ..] if !rest.contains(&b'\\') => false,
-        [b'[' | b'"', ..] => bare(line).is_ok_and(|value| value.board().is_ok()),
+        [b'[' | b'"', ..] => bare(notation, line).is_ok_and(|value| value.board(notation).is_ok()),
         _ => false,
     }
 }
 
 /// One array of objects, or an object spread over lines, would be misread as lines with remarks.
-fn refuse_document(text: &[u8]) -> io::Result<()> {
+fn refuse_document(notation: &Notation, text: &[u8]) -> io::Result<()> {
     let is_document = match line::trim_start(text) {
         [b'[', rest @ ..] => {
             let items = line::trim_start(rest);
-            items.starts_with(b"{") || (items.starts_with(b"\"") && !is_row(&text[line_at(text, 0).0]))
+            items.starts_with(b"{")
+                || (items.starts_with(b"\"") && !is_row(notation, &text[line_at(text, 0).0]))
         }
         [b'{', b'\n' | b'\r', ..] => true,
         _ => false,

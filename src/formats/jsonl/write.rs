@@ -2,7 +2,7 @@
 
 use crate::formats::table::{Origins, Rows, Table, quoted, start_entry};
 use crate::model::{Kind, Records, Value, fresh_name};
-use std::io::{self, Write};
+use std::io;
 
 pub fn encode(
     table: &Table,
@@ -24,7 +24,9 @@ pub fn encode(
             match table.result(records, record, column) {
                 Value::Null => out.extend_from_slice(b"null"),
                 Value::Board(grid) => {
-                    [b"\"", &grid.to_ascii()[..], b"\""].iter().try_for_each(|part| out.write_all(part))?
+                    out.push(b'"');
+                    grid.write(&origins.batch.boards.symbols, &mut out);
+                    out.push(b'"');
                 }
                 Value::Number(number) => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
                 Value::Text(json) if *kind == Kind::Json => out.extend_from_slice(json.as_bytes()),

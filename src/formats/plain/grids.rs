@@ -1,27 +1,32 @@
-//! Nine rows for each board, with any frames and titles between.
+//! A line for each of a board's rows, with any frames and titles between.
 
 use super::Lines;
 use crate::formats::{Parsed, line_at, lines, whole_lines};
 use crate::model::ParseError;
-use crate::notation::cells::BLANK;
-use crate::notation::gather::{self, Entry};
+use crate::notation::Notation;
+use crate::notation::gather::{self, Entry, Gather};
 use crate::notation::line;
 use crate::notation::row::{Blanks, Row};
 use std::ops::Range;
 
-#[derive(Default)]
 pub struct Grids {
+    pub notation: Notation,
     blanks: Blanks,
     /// Whether a spreadsheet's empty row follows each grid, where empty fields are blanks too.
     spacer: bool,
 }
 
 impl Grids {
+    pub fn new(notation: &Notation) -> Grids {
+        Grids { notation: *notation, blanks: Blanks::default(), spacer: false }
+    }
+
     /// Gives `None` unless `head` has most of a grid.
-    pub fn fit(head: &[u8]) -> Option<Grids> {
+    pub fn fit(notation: &Notation, head: &[u8]) -> Option<Grids> {
         let sample = &head[..head.len().min(1 << 16)];
-        let blanks = Blanks::used_in(lines(sample).map(|line| &sample[line]));
-        let (mut grids, mut rows) = (Grids { blanks, spacer: false }, Vec::new());
+        let blanks = Blanks::used_in(notation, lines(sample).map(|line| &sample[line]));
+        let (mut grids, mut rows) = (Grids { blanks, ..Grids::new(notation) }, Vec::new());
+        let side = notation.size.side();
         let whole = |rows: &[Entry]| rows.iter().filter(|entry| entry.row.is_ok()).count();
         for line in lines(head) {
             grids.note(head, line, 0, &mut rows);
@@ -29,9 +34,10 @@ impl Grids {
                 break;
             }
         }
-        let mut tenths = rows.iter().skip(9).step_by(10).peekable();
-        grids.spacer = tenths.peek().is_some() && tenths.all(|row| line::is_empty(&head[row.bytes.clone()]));
-        rows.windows(rows.len().clamp(1, 9)).any(|rows| whole(rows) >= 5).then_some(grids)
+        let mut spacers = rows.iter().skip(side).step_by(side + 1).peekable();
+        grids.spacer =
+            spacers.peek().is_some() && spacers.all(|row| line::is_empty(&head[row.bytes.clone()]));
+        rows.windows(rows.len().clamp(1, side)).any(|rows| whole(rows) > side / 2).then_some(grids)
     }
 
     /// Adds a line to the rows, or to the gap below them. Gives whether it is a record of its own.
@@ -40,27 +46,33 @@ impl Grids {
         // A comment may title a grid or stand inside one, so it is the weakest of gaps.
         let row = match line::is_comment(content) {
             true => Row::Frame,
-            false => Row::new(content.trim_ascii_end().strip_suffix(b"Z").unwrap_or(content), self.blanks),
+            false => Row::new(
+                &self.notation,
+                content.trim_ascii_end().strip_suffix(b"Z").unwrap_or(content),
+                self.blanks,
+            ),
         };
-        let alone = !matches!(row, Row::Cells(_)) && (line::is_record(content) || line::is_end(content));
+        let alone =
+            !matches!(row, Row::Cells(_)) && (self.notation.is_record(content) || line::is_end(content));
         gather::add(rows, if alone { Row::Text } else { row }, line, bytes);
         alone
     }
 
     /// The rows of the first record, and where the next starts.
     fn first_record(&self, rows: &[Entry]) -> (Range<usize>, usize) {
-        if self.spacer && rows.get(9).is_some_and(|entry| entry.row.is_ok_and(|row| row.codes == [BLANK; 9]))
-        {
-            return (0..9, 10);
+        let side = self.notation.size.side();
+        if self.spacer && rows.get(side).is_some_and(|entry| entry.is_blank(side)) {
+            return (0..side, side + 1);
         }
-        let record = gather::first_record(rows);
+        let record = Gather(&self.notation).first_record(rows);
         (record.clone(), record.end)
     }
 
-    /// The length of the whole grids at the start of `text`. If input is `live`, nine rows in regular
+    /// The length of the whole grids at the start of `text`. If input is `live`, a grid's rows in regular
     /// order are a grid even before the gap after them has come.
     pub fn cut(&self, text: &[u8], live: bool) -> Option<usize> {
         let text = &text[..whole_lines(text)?];
+        let (gather, side) = (Gather(&self.notation), self.notation.size.side());
         let after = |row: &Entry| line_at(text, row.bytes.start).1;
         let rows_from = |start: usize| {
             let mut rows = Vec::new();
@@ -70,14 +82,14 @@ impl Grids {
             rows
         };
         // A grid that stands clear of its neighbours can be recognised without reading from the start.
-        let tail = rows_from(whole_lines(&text[..text.len().saturating_sub(4096)]).unwrap_or(0));
-        if let Some(rows) = tail.windows(10).rfind(|rows| gather::stands_clear(rows)) {
-            return Some(after(&rows[9]));
+        let tail = rows_from(whole_lines(&text[..text.len().saturating_sub(450 * side)]).unwrap_or(0));
+        if let Some(rows) = tail.windows(side + 1).rfind(|rows| gather.stands_clear(rows)) {
+            return Some(after(&rows[side]));
         }
         let (rows, mut done) = (rows_from(0), 0);
         while let rest @ [_, ..] = &rows[done..] {
-            let is_prompt = live && !self.spacer && gather::is_complete(rest);
-            if !(is_prompt || gather::is_closed(rest) || rest.len() >= gather::LOOKAHEAD) {
+            let is_prompt = live && !self.spacer && gather.is_complete(rest);
+            if !(is_prompt || gather.is_closed(rest) || rest.len() >= gather.lookahead()) {
                 break;
             }
             done += self.first_record(rest).1;
@@ -86,7 +98,8 @@ impl Grids {
     }
 
     pub fn parse(&self, text: &[u8]) -> Parsed {
-        let (mut parsed, mut rows, mut count) = (Parsed::new(text.len() / 90, false), Vec::new(), 0);
+        let (mut parsed, mut rows, mut count) =
+            (Parsed::new(&self.notation, text.len() / 90, false), Vec::new(), 0);
         for line in lines(text) {
             let alone = self.note(text, line.clone(), count, &mut rows);
             let content = text[line.clone()].trim_ascii_end();
@@ -98,7 +111,7 @@ impl Grids {
             if alone || z.is_some() {
                 self.flush(&mut rows, &mut parsed);
                 parsed.lines = count;
-                z = z.or_else(|| Lines::default().parse_line(text, line, &mut parsed));
+                z = z.or_else(|| Lines::of_boards(&self.notation).parse_line(text, line, &mut parsed));
             }
             if let Some(z) = z {
                 parsed.end_before(&text[z + 1..]);
@@ -119,7 +132,7 @@ impl Grids {
             if let record @ [first, ..] = &rest[record] {
                 parsed.lines = first.line;
                 let bytes = first.bytes.start..record[record.len() - 1].bytes.end;
-                parsed.push(bytes, gather::grid(record), || Err(ParseError::NoBoard));
+                parsed.push(bytes, Gather(&self.notation).grid(record), || Err(ParseError::NoBoard));
             }
             rest = &rest[next..];
         }

@@ -6,37 +6,43 @@ use crate::model::Remedy;
 use crate::notation::line;
 use std::io;
 
-pub struct PlainRows {
-    /// Whether the records are lines, since only those have other text.
-    pub are_lines: bool,
+pub struct PlainRows<'a> {
+    /// The layout, if the records are lines, since only those have other text.
+    pub lines: Option<&'a Lines>,
+    /// Room for a board's text.
+    pub text: Vec<u8>,
 }
 
-impl PlainRows {
+impl PlainRows<'_> {
     /// Visits the puzzle, and then the note if there is a column for it. Gives the note if there is none.
-    fn visit(&self, table: &Table, row: u32, origins: &Origins, visit: Visit) -> io::Result<Vec<u8>> {
+    fn visit(&mut self, table: &Table, row: u32, origins: &Origins, visit: Visit) -> io::Result<Vec<u8>> {
         if table.passed.is_empty() {
             return Ok(Vec::new());
         }
         let (written, board) = (origins.written(row), origins.batch.boards.get(row as usize).ok());
-        let span = || if written.len() == 81 { Some(0..81) } else { Some(line::puzzle(written)?.span) };
+        self.text.clear();
+        board.inspect(|board| board.write(&origins.batch.boards.symbols, &mut self.text));
+        let length = self.text.len();
+        let span = |lines: &Lines| {
+            if written.len() == length { Some(0..length) } else { Some(lines.notation.puzzle(written)?.span) }
+        };
         // A board keeps its zeros, but no blank that a spreadsheet could take for a formula.
-        let is_tame =
-            |own: &&[u8]| own.len() == 81 && own.iter().all(|&byte| byte == b'.' || byte.is_ascii_digit());
-        let own =
-            board.filter(|_| self.are_lines).and_then(|_| span()).map(|span| &written[span]).filter(is_tame);
-        let plain = board.map(|board| board.to_ascii());
-        visit(own.or(plain.as_ref().map(|text| &text[..])))?;
-        match board {
-            None if table.passed.len() > 1 => visit(Some(line::trim_separators(written)))?,
-            Some(_) if table.passed.len() > 1 => visit(Some(&Lines::note(written)))?,
-            Some(_) if self.are_lines => return Ok(Lines::note(written)),
+        let is_tame = |own: &&[u8]| {
+            own.len() == length && own.iter().zip(&self.text).all(|(own, plain)| own == plain || *own == b'0')
+        };
+        let own = self.lines.and_then(span).map(|span| &written[span]).filter(is_tame);
+        visit(board.map(|_| own.unwrap_or(&self.text)))?;
+        match (board, self.lines) {
+            (None, _) if table.passed.len() > 1 => visit(Some(line::trim_separators(written)))?,
+            (Some(_), Some(lines)) if table.passed.len() > 1 => visit(Some(&lines.note(written)))?,
+            (Some(_), Some(lines)) => return Ok(lines.note(written)),
             _ => {}
         }
         Ok(Vec::new())
     }
 }
 
-impl Rows for PlainRows {
+impl Rows for PlainRows<'_> {
     fn fields(&mut self, table: &Table, row: u32, origins: &Origins, visit: Visit) -> io::Result<()> {
         match self.visit(table, row, origins, visit)?.is_empty() {
             true => Ok(()),

@@ -25,7 +25,7 @@ pub fn as_written(spaced: bool, records: &Records, origins: &Origins) -> Vec<u8>
 /// If records are `spaced`, each starts with an empty line.
 pub fn encode(style: &Style, spaced: bool, records: &Records, batch: &Batch) -> Vec<u8> {
     if style.schema.echoes() {
-        let boards = records.rows.iter().map(|&row| batch.boards.grids()[row as usize]).collect();
+        let boards = batch.boards.grids().pick(records.rows.iter().map(|&row| row as usize));
         let style = Style { schema: Schema::of(&[("puzzle", Kind::Board)]), ..style.clone() };
         return encode(
             &style,
@@ -34,13 +34,13 @@ pub fn encode(style: &Style, spaced: bool, records: &Records, batch: &Batch) -> 
             batch,
         );
     }
-    let grids = style.format == Some(Format::Grid);
+    let (grids, symbols) = (style.format == Some(Format::Grid), &batch.boards.symbols);
     if let ([Values::Boards(boards)], false) = (records.columns.as_slice(), grids) {
         // The main job's own loop: one board or one word on each line.
-        let mut out = Vec::with_capacity(boards.len() * 82);
+        let mut out = Vec::with_capacity(boards.len() * (boards.size().cells() + 1));
         for (board, status) in boards.iter().zip(&records.statuses) {
             if status.has_result() {
-                out.extend_from_slice(&board.to_ascii());
+                board.write(symbols, &mut out);
             } else {
                 out.extend_from_slice(status.word().as_bytes());
             }
@@ -56,17 +56,18 @@ pub fn encode(style: &Style, spaced: bool, records: &Records, batch: &Batch) -> 
         for (index, column) in style.schema.columns.iter().enumerate() {
             match records.value(record, index, column.kind) {
                 Value::Null => continue,
-                Value::Board(board) if grids => {
-                    let puzzle = &batch.boards.grids()[row as usize];
-                    let coloured = style.colour && column.kind == Kind::Solution;
-                    let drawing =
-                        draw::grid(
-                            board,
-                            |cell| if coloured { Ink::against(puzzle, cell) } else { Ink::Plain },
-                        );
-                    out.extend_from_slice(drawing.trim_end().as_bytes());
+                Value::Board(board) if grids && board.marks.is_none() => {
+                    let puzzle = (style.colour && column.kind == Kind::Solution)
+                        .then(|| batch.boards.grids().get(row as usize));
+                    draw::grid(
+                        board,
+                        symbols,
+                        |cell| puzzle.map_or(Ink::Plain, |puzzle| Ink::against(puzzle, cell)),
+                        &mut out,
+                    );
+                    out.pop();
                 }
-                Value::Board(board) => out.extend_from_slice(&board.to_ascii()),
+                Value::Board(board) => board.write(symbols, &mut out),
                 Value::Number(number) => {
                     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
                     out.extend_from_slice(if status == Status::AtLimit { b"+" } else { b"" });

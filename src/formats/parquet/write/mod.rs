@@ -93,8 +93,9 @@ impl Encoder {
                 _ => Pages::encode(&leaf, column),
             }
         });
-        let leaves =
-            pages.chain(self.results(table, records, 0..records.rows.len())).collect::<io::Result<_>>()?;
+        let leaves = pages
+            .chain(self.results(table, origins, records, 0..records.rows.len()))
+            .collect::<io::Result<_>>()?;
         Ok(vec![Part { rows: records.rows.len(), copied: None, leaves }])
     }
 
@@ -111,7 +112,8 @@ impl Encoder {
             let row = origins.lines_above + u64::from(row);
             let group = stored.group_of(row);
             let rows = (stored.end_of(group) - row).min((records.rows.len() - start) as u64) as usize;
-            let leaves = self.results(table, records, start..start + rows).collect::<io::Result<_>>()?;
+            let leaves =
+                self.results(table, origins, records, start..start + rows).collect::<io::Result<_>>()?;
             parts.push(Part { rows, copied: Some((stored.clone(), group)), leaves });
             start += rows;
         }
@@ -121,18 +123,20 @@ impl Encoder {
     fn results(
         &self,
         table: &Table,
+        origins: &Origins,
         records: &Records,
         range: Range<usize>,
     ) -> impl Iterator<Item = io::Result<Pages>> {
         let first = self.schema.leaves.num_columns() - table.results.len();
         table.results.iter().enumerate().map(move |(column, &(_, kind))| {
             let mut leaf = if is_number(kind) { LeafBuilder::integers() } else { LeafBuilder::texts() };
+            let mut text = Vec::new();
             for record in range.clone() {
                 let value = table.result(records, record, column);
                 leaf.push_levels((!matches!(value, Value::Null)).into(), None);
                 match value {
                     Value::Null => {}
-                    Value::Board(grid) => leaf.push_text(&grid.to_ascii()),
+                    Value::Board(grid) => leaf.push_text(origins.text_of(grid, &mut text)),
                     Value::Number(number) => leaf.push_integer(number.try_into().map_err(io::Error::other)?),
                     Value::Text(text) => leaf.push_text(text.as_bytes()),
                 }
