@@ -42,7 +42,6 @@ pub mod jobs;
 mod kernel;
 mod logic;
 mod model;
-mod names;
 mod notation;
 #[cfg(feature = "files")]
 mod pipeline;
@@ -53,8 +52,7 @@ pub use board::{Backtracking, Board};
 pub use formats::{Format, ReadOptions};
 pub use kernel::{InstructionSet, Outcome, Solver, Unfinished, Work};
 pub use model::{Cell, Clash, Digit, Digits, Grid, Transformation, Unit};
-pub use model::{Error, OutOfRange, ParseError, Remedy, UnsupportedSimd};
-pub use names::UnknownName;
+pub use model::{Error, OutOfRange, ParseError, Remedy, UnknownName, UnsupportedSimd};
 #[cfg(feature = "files")]
 pub use pipeline::{Input, Pipeline, Problem, Summary};
 

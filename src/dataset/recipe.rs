@@ -2,8 +2,8 @@
 
 use super::dig::Orbits;
 use crate::logic::{Grade, rate};
+use crate::model::names::{self, UnknownName};
 use crate::model::{Error, Grid, random};
-use crate::names::{self, UnknownName};
 use std::{ops::RangeInclusive, str::FromStr};
 
 /// How the pattern of clues maps onto itself.

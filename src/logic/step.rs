@@ -1,7 +1,7 @@
 //! Techniques, grades, and one step of a solution.
 
+use crate::model::names::{self, UnknownName};
 use crate::model::{Cell, Digit, Digits, Unit};
-use crate::names::{self, UnknownName};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::{fmt, str::FromStr};
 
