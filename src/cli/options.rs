@@ -1,7 +1,7 @@
 //! The options that commands share.
 
 use super::verdict::note;
-use crate::{Format, Input, InstructionSet, Size, Solver, Symbols};
+use crate::{Format, Input, InstructionSet, ReadOptions, Size, Solver, Symbols};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum, builder::PossibleValue};
 use std::hash::{BuildHasher, RandomState};
@@ -36,6 +36,13 @@ pub struct Machine {
     /// The instruction set
     #[arg(long, value_name = "SET", default_value = "auto")]
     simd: Simd,
+    /// Give up on a board after N guesses, or never [default: none up to 9x9, and 1000000 above]
+    #[arg(long, value_name = "N|none", value_parser = guesses, help_heading = "Options")]
+    max_guesses: Option<u64>,
+}
+
+fn guesses(text: &str) -> Result<u64, &'static str> {
+    if text == "none" { Ok(u64::MAX) } else { text.parse().map_err(|_| "expected a whole number, or none") }
 }
 
 fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
@@ -44,13 +51,14 @@ fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
 
 impl Machine {
     pub fn solver(&self) -> Result<Solver> {
-        Ok(match self.simd {
+        let solver = match self.simd {
             Simd::Auto => Solver::new(),
             Simd::Avx512 => Solver::on(InstructionSet::Avx512)?,
             Simd::Avx2 => Solver::on(InstructionSet::Avx2)?,
             Simd::Neon => Solver::on(InstructionSet::Neon)?,
             Simd::Baseline => Solver::on(InstructionSet::Baseline)?,
-        })
+        };
+        Ok(if self.max_guesses.is_some() { solver.max_guesses(self.max_guesses) } else { solver })
     }
 }
 
@@ -97,6 +105,20 @@ fn boxes(text: &str) -> Result<Size> {
 }
 
 impl Shape {
+    /// The options of a run that reads nothing else from the command line.
+    pub fn read_options(&self) -> Result<ReadOptions> {
+        Ok(ReadOptions { size: self.size()?, symbols: self.symbols, ..ReadOptions::default() })
+    }
+
+    /// The same as arguments, for another run of this program.
+    pub fn arguments(&self) -> Vec<String> {
+        let boxes =
+            self.boxes.or(self.size).map(|size| format!("--box={}x{}", size.box_rows(), size.box_columns()));
+        let symbols =
+            self.symbols.map(|symbols| format!("--symbols={}", String::from_utf8_lossy(symbols.series())));
+        boxes.into_iter().chain(symbols).collect()
+    }
+
     /// The size that the options give, if they do.
     pub fn size(&self) -> Result<Option<Size>> {
         if let Some((size, boxes)) = self.size.zip(self.boxes) {

@@ -25,6 +25,8 @@ pub use shuffle::{Shuffle, Solutions};
 #[doc(hidden)]
 pub use sink::{DESCRIBED_PROBLEMS, Remarks, Sink};
 pub use solve::{Solve, SolveAll};
+#[cfg(feature = "cli")]
+pub(crate) use verify::judge;
 pub use verify::{CellScore, Verify, verdict};
 
 use crate::kernel::Solver;

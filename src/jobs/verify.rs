@@ -37,7 +37,7 @@ pub fn verdict(puzzle: &Grid, answer: &Grid) -> Status {
     judge(puzzle.into(), answer.into())
 }
 
-fn judge(puzzle: GridView, answer: GridView) -> Status {
+pub(crate) fn judge(puzzle: GridView, answer: GridView) -> Status {
     match answer {
         _ if answer.has_clash() => Status::Conflict,
         _ if changed_clue(puzzle, answer).is_some() => Status::ChangedClue,

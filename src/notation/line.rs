@@ -4,7 +4,7 @@ use super::list::List;
 use super::tokens::{Token, is_separator, is_space, span, tokens};
 use super::value::MAX_RECORD;
 use super::{Notation, damage, marks};
-use crate::model::{AnyGrid, ParseError};
+use crate::model::{AnyGrid, ParseError, Size};
 use std::{iter, ops::Range};
 
 /// A board, whole or damaged, and where it is on its line.
@@ -192,8 +192,16 @@ impl Notation {
         let mut list = List::new(self);
         groups.iter().for_each(|group| list.push_word(group.text));
         let (found, expected) = (list.len(), self.size.cells());
-        if found == expected {
+        if found == expected
+            && !self.is_part_of_larger(words.iter().filter(|word| is_any_cell(word.text)).count())
+        {
             return Some(Found { board: list.finish(), ends_file: z && span.end == end, span });
+        }
+        if found == expected {
+            return Some(Found::new(
+                Err(self.other_kind(line).unwrap_or(ParseError::NoBoard)),
+                0..line.len(),
+            ));
         }
         let stray = words.iter().find(|word| word.start >= span.end).filter(|word| word.text.len() == 1);
         let stray = stray.and_then(|word| word.foreign(self, line)).filter(|_| found < expected);
@@ -201,6 +209,12 @@ impl Notation {
             Err(self.other_kind(line).or(stray).unwrap_or(ParseError::Length { found, expected })),
             span,
         ))
+    }
+
+    /// Whether a line with so many spaced cells, of any size, holds a board of a larger size or its remains.
+    fn is_part_of_larger(&self, cells: usize) -> bool {
+        let is_larger = |cells| Size::of_cells(cells).is_some_and(|size| size.side() > self.size.side());
+        is_larger(cells) || (self.size.side() < 9 && cells > 2 * self.size.cells() + self.size.side())
     }
 
     /// What is left of a board on a line that has neither a run nor a series of cells.
@@ -222,6 +236,10 @@ impl Notation {
         mostly_cells(line, words.iter().map(|word| word.text.len()).sum())
             .then(|| whole_line(self.why_not(line)))?
     }
+}
+
+fn is_any_cell(word: &[u8]) -> bool {
+    matches!(word, [_] | [b'-' | b'1' | b'2', b'0'..=b'9'])
 }
 
 /// A series of 81 groups of candidates.

@@ -74,8 +74,6 @@ fn an_input_without_boards_is_fine_only_if_it_has_nothing_else() {
         assert_eq!(run("", empty).ok(), "");
     }
     run("", "Dear diary,\nno puzzles today.\n").assert_refused("in: no board found");
-    run("", "1..4.2....3.4..1\n").assert_refused("4x4");
-    run("", "1..4\n.2..\n..3.\n4..1\n").assert_refused("4x4");
 }
 
 #[test]

@@ -5,8 +5,11 @@ use super::process::{Program, Workload};
 use super::report::{Goal, Latency, Rate, Scope, Timing};
 use super::suite::Set;
 use crate::jobs::Solve;
-use crate::{Input, Pipeline, Solver};
+use crate::jobs::memory::thread_pool;
+use crate::model::GridView;
+use crate::{Input, Pipeline, ReadOptions, Solver};
 use anyhow::{Result, anyhow};
+use rayon::ThreadPool;
 use std::time::{Duration, Instant};
 use std::{hint::black_box, io, num::NonZeroUsize};
 
@@ -44,23 +47,26 @@ struct Entrant<'a> {
 
 impl Plan {
     fn workload(&self, set: &Set, boards: usize) -> Result<Workload> {
-        Workload::new(Key::new(set.isomorphs(boards, self.seed), set.solutions)?, None)
+        Workload::new(Key::new(set.isomorphs(boards, self.seed), set.symbols, set.solutions)?, None)
     }
 
     /// As many boards as would take `target` seconds, going by a trial.
-    fn size(&self, trial: f64, target: f64) -> usize {
-        self.boards
-            .unwrap_or(((TRIAL_BOARDS as f64 * target / trial) as usize).clamp(TRIAL_BOARDS, MOST_BOARDS))
+    fn size(&self, set: &Set, trial: f64, target: f64) -> usize {
+        let tried = set.like(TRIAL_BOARDS);
+        self.boards.unwrap_or(((tried as f64 * target / trial) as usize).clamp(tried, set.like(MOST_BOARDS)))
     }
 
     pub fn timings(&self, set: &Set) -> Result<Vec<Timing>> {
-        let trial = set.isomorphs(TRIAL_BOARDS, self.seed);
-        let trial = [(); 2].map(|()| seconds(|| self.solvers[0].search(&trial, 2)).0)[1];
+        let one_thread = thread_pool(Some(NonZeroUsize::MIN))?;
+        let trial = set.isomorphs(set.like(TRIAL_BOARDS), self.seed);
+        let trial =
+            one_thread.install(|| [(); 2].map(|()| seconds(|| self.solvers[0].search_grids(&trial, 2)).0)[1]);
         let most_threads = self.threads.iter().max().map_or(1, |threads| threads.get());
-        let workload = self.workload(set, self.size(trial, RUN_SECONDS * most_threads as f64))?;
+        let workload = self.workload(set, self.size(set, trial, RUN_SECONDS * most_threads as f64))?;
         let mut entrants = Vec::new();
         for goal in Goal::BOTH {
-            entrants.extend(self.solvers.iter().map(|solver| kernel(solver, goal, &workload.key)));
+            entrants
+                .extend(self.solvers.iter().map(|solver| kernel(solver, &one_thread, goal, &workload.key)));
             entrants.extend(
                 self.threads.iter().map(|&threads| end_to_end(&self.solvers[0], threads, goal, &workload)),
             );
@@ -74,7 +80,8 @@ impl Plan {
 
     fn processes(&self, set: &Set, own_trial: f64) -> Result<Vec<Timing>> {
         // A second, shorter trial takes start-up out of the estimate.
-        let (trial, start_up) = (self.workload(set, TRIAL_BOARDS * 2)?, self.workload(set, TRIAL_BOARDS)?);
+        let (trial, start_up) =
+            (self.workload(set, set.like(TRIAL_BOARDS) * 2)?, self.workload(set, set.like(TRIAL_BOARDS))?);
         let trials: Vec<_> = self
             .programs
             .iter()
@@ -85,9 +92,9 @@ impl Plan {
             .collect::<Vec<Result<f64, String>>>();
         // All share one file, on which this program's start-up no longer counts. One that would take many
         // seconds over that gets fewer of the same set.
-        let common = self.workload(set, self.size(own_trial, PROCESS_SECONDS / 10.0))?;
+        let common = self.workload(set, self.size(set, own_trial, PROCESS_SECONDS / 10.0))?;
         let shorter = |trial: &Result<f64, String>| {
-            let boards = self.size(*trial.as_ref().ok()?, PROCESS_SECONDS);
+            let boards = self.size(set, *trial.as_ref().ok()?, PROCESS_SECONDS);
             (boards * 3 < common.key.puzzles.len()).then(|| self.workload(set, boards))
         };
         let shorter = trials
@@ -136,11 +143,16 @@ impl Plan {
 
     /// The time to solve one board alone through the library.
     pub fn latency(&self, set: &Set) -> Result<Latency> {
-        let key = Key::new(set.isomorphs(self.boards.unwrap_or(5000), self.seed), set.solutions)?;
-        let pass =
-            || key.puzzles.iter().map(|puzzle| seconds(|| self.solvers[0].search_one(puzzle, 1))).unzip();
-        let [_, (mut times, outcomes)]: [(Vec<f64>, Vec<_>); 2] = [pass(), pass()];
-        key.check_outcomes(&outcomes, 1)?;
+        let sample = set.isomorphs(self.boards.unwrap_or(set.like(5000)), self.seed);
+        let key = Key::new(sample, set.symbols, set.solutions)?;
+        let time = |(row, puzzle): (usize, GridView)| {
+            let puzzle = puzzle.to_owned();
+            let (time, outcome) = seconds(|| self.solvers[0].search_one(&puzzle.to_grid().unwrap(), 1)); // ANY
+            key.check(row, outcome.count, outcome.solution().unwrap_or(&crate::Grid::EMPTY).into(), 1)
+                .map(|()| time)
+        };
+        let pass = || key.puzzles.iter().enumerate().map(time).collect::<Result<Vec<f64>>>();
+        let mut times = pass().and_then(|_warming| pass())?;
         times.sort_by(f64::total_cmp);
         let at = |percent: usize| times[(times.len() - 1) * percent / 100] * 1e6;
         Ok(Latency { p50: at(50), p90: at(90), p99: at(99), max: at(100) })
@@ -161,20 +173,33 @@ fn timing(scope: Scope, goal: Goal, solver: &Solver, threads: NonZeroUsize, key:
 }
 
 /// The kernel alone, on one thread, in batches of the pipeline's size.
-fn kernel<'a>(solver: &'a Solver, goal: Goal, key: &'a Key) -> Entrant<'a> {
+fn kernel<'a>(solver: &'a Solver, one_thread: &'a ThreadPool, goal: Goal, key: &'a Key) -> Entrant<'a> {
+    const BATCH: usize = 3200;
+    let firsts = (0..key.puzzles.len()).step_by(BATCH);
     let run = move |check| {
-        let batches = key.puzzles.chunks(3200).map(|batch| solver.search(batch, goal.limit()));
-        if check {
-            return key.check_outcomes(&batches.flatten().collect::<Vec<_>>(), goal.limit()).map(|()| 0.0);
+        let mut total = 0.0;
+        for first in firsts.clone() {
+            let batch = key.puzzles.pick(first..key.puzzles.len().min(first + BATCH));
+            let (time, findings) = seconds(|| solver.search_grids(&batch, goal.limit()));
+            if check {
+                key.check_findings(first, &findings, goal.limit())?;
+            }
+            total += time;
         }
-        Ok(seconds(|| batches.map(black_box).for_each(drop)).0)
+        Ok(total)
     };
+    let run = move |check| one_thread.install(|| run(check));
     Entrant { timing: timing(Scope::Kernel, goal, solver, NonZeroUsize::MIN, key), run: Box::new(run) }
 }
 
 /// From a mapped file to formatted lines, which are then discarded.
 fn end_to_end<'a>(solver: &Solver, threads: NonZeroUsize, goal: Goal, workload: &'a Workload) -> Entrant<'a> {
-    let pipeline = Pipeline { solver: solver.clone(), threads: Some(threads), ..Pipeline::default() };
+    let read = ReadOptions { size: Some(workload.key.puzzles.size()), ..ReadOptions::default() };
+    let read = ReadOptions {
+        symbols: Some(workload.key.symbols).filter(|_| workload.key.puzzles.marks().is_none()),
+        ..read
+    };
+    let pipeline = Pipeline { solver: solver.clone(), threads: Some(threads), read, ..Pipeline::default() };
     let run = move |check| {
         let (job, inputs, mut output) =
             (Solve { unique: goal == Goal::Unique }, vec![Input::path(&workload.file)], Vec::new());

@@ -1,7 +1,6 @@
 //! Runs and times a solver as a whole process, with no shell.
 
 use super::check::Key;
-use crate::Grid;
 use crate::cli::interrupt::{self, Litter, Watched};
 use anyhow::Result;
 use std::ffi::OsString;
@@ -29,8 +28,8 @@ impl Program {
     }
 
     /// This program, which `launcher` starts.
-    pub fn ninefold(launcher: &[OsString], options: &[&str]) -> Program {
-        let words = launcher.iter().cloned().chain(options.iter().chain(&["{}"]).map(OsString::from));
+    pub fn ninefold(launcher: &[OsString], options: &[String]) -> Program {
+        let words = launcher.iter().cloned().chain(options.iter().map(OsString::from).chain(["{}".into()]));
         Program { name: "ninefold".into(), words: words.collect() }
     }
 
@@ -73,10 +72,13 @@ impl Workload {
         let path = file.map_or_else(|| Ok(folder.path().join("puzzles.txt")), std::path::absolute)?;
         if file.is_none() {
             let mut lines = BufWriter::new(File::create(&path)?);
-            key.puzzles
-                .iter()
-                .map(Grid::to_ascii)
-                .try_for_each(|board| lines.write_all(&board).and_then(|()| lines.write_all(b"\n")))?;
+            let mut line = Vec::new();
+            for puzzle in key.puzzles.iter() {
+                line.clear();
+                puzzle.write(&key.symbols, &mut line);
+                line.push(b'\n');
+                lines.write_all(&line)?;
+            }
             lines.flush()?;
         }
         Ok(Workload { key, file: path, folder, _watched })
@@ -86,7 +88,8 @@ impl Workload {
     pub fn check(&self, program: &Program, timeout: Duration) -> Result<Duration, String> {
         let time = self.run(program, timeout, true)?;
         let mut output = Vec::new();
-        let most = 1000 * (self.key.puzzles.len() as u64 + 1000);
+        let most =
+            (1000 + 4 * self.key.puzzles.size().cells() as u64) * (self.key.puzzles.len() as u64 + 1000);
         let read = File::open(self.answers()).and_then(|file| file.take(most).read_to_end(&mut output));
         read.map_err(|error| format!("its answers cannot be read: {error}"))?;
         self.key.check_output(&output).map(|()| time)

@@ -1,7 +1,8 @@
 //! A benchmark's results, as they are saved in JSON.
 
 use super::suite::Set;
-use crate::{Grid, Solver, Work};
+use crate::model::Grids;
+use crate::{Solver, Work};
 use serde::{Deserialize, Serialize};
 use std::{fs, num::NonZeroUsize, thread};
 
@@ -108,17 +109,18 @@ impl Machine {
     }
 }
 
-fn hash(boards: &[Grid]) -> String {
+fn hash(boards: &Grids) -> String {
     let mut hash = flate2::Crc::new();
-    boards.iter().for_each(|board| hash.update(board.digits()));
+    hash.update(boards.digits(0..boards.len()));
+    boards.marks().into_iter().flatten().flatten().for_each(|mask| hash.update(&mask.to_le_bytes()));
     format!("{:08x}", hash.sum())
 }
 
 impl Counters {
     pub fn of(set: &Set, seed: u64, solver: &Solver) -> Counters {
-        let sample = set.isomorphs(COUNTED_BOARDS, seed);
+        let sample = set.isomorphs(set.like(COUNTED_BOARDS), seed);
         let work = |goal: Goal| {
-            solver.search_parallel(&sample, goal.limit()).iter().map(|outcome| outcome.work).sum()
+            solver.search_grids(&sample, goal.limit()).outcomes.iter().map(|outcome| outcome.work).sum()
         };
         let (set_hash, sample_hash) = (hash(&set.boards), hash(&sample));
         Counters {

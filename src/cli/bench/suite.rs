@@ -1,52 +1,70 @@
 //! The boards that are timed: a built-in suite, or the user's files.
 
-use crate::cli::options;
+use crate::cli::options::{self, Shape};
 use crate::jobs::{Job, Sink};
 use crate::model::random::{Purpose, Random};
-use crate::model::{Batch, Cell, Schema};
+use crate::model::{Batch, Cell, Grids, Schema};
 use crate::turnstile::Turnstile;
-use crate::{Board, Error, Grid, Pipeline, Solver, Transformation};
-use anyhow::{Result, bail, ensure};
+use crate::{Board, Error, Grid, Pipeline, ReadOptions, Solver, Symbols, Transformation};
+use anyhow::{Context, Result, bail, ensure};
 use std::{io, path::Path, path::PathBuf, sync::Arc};
 
-/// The most boards that a file may have, since all are held in memory.
-const MAX_BOARDS: u64 = 10_000_000;
+/// The most cells that a file's boards may have, since all are held in memory.
+const MAX_CELLS: u64 = 81 * 10_000_000;
 
 pub struct Set {
     pub name: String,
-    pub boards: Vec<Grid>,
+    pub boards: Grids,
+    pub symbols: Symbols,
     /// How many solutions each board has, up to two, where that is known without the kernel.
     pub solutions: Option<u64>,
 }
 
 impl Set {
     /// Random isomorphs, drawn evenly from the whole set, so that no solver gains from its order or
-    /// orientation.
-    pub fn isomorphs(&self, count: usize, seed: u64) -> Vec<Grid> {
+    /// orientation. Pencil marks are drawn as they are.
+    pub fn isomorphs(&self, count: usize, seed: u64) -> Grids {
         let mut random = Random::new(Purpose::Shuffle, seed, 0);
-        let mut isomorphs: Vec<Grid> = (0..count as u64)
-            .map(|i| {
-                Transformation::draw(&mut random)
-                    .apply(&self.boards[(i * self.boards.len() as u64 / count as u64) as usize])
-            })
-            .collect();
-        random.shuffle(&mut isomorphs);
-        isomorphs
+        let rows = (0..count as u64).map(|i| (i * self.boards.len() as u64 / count as u64) as usize);
+        let mut drawn = self.boards.pick(rows);
+        if drawn.marks().is_none() {
+            let mut isomorphs = Grids::with_capacity(drawn.size(), count);
+            for board in drawn.iter() {
+                isomorphs.push((&Transformation::draw(&mut random).apply(&board.to_grid().unwrap())).into()); // ISOMORPH
+            }
+            drawn = isomorphs;
+        }
+        let mut order: Vec<usize> = (0..count).collect();
+        random.shuffle(&mut order);
+        drawn.pick(order)
     }
 
-    pub fn read(path: &Path, name: String) -> Result<Set> {
-        let collected = Arc::new(Turnstile::new(Vec::new()));
-        let input = options::input(path);
-        let summary = Pipeline::default().run(Collect(collected.clone()), vec![input], io::sink(), |_| {})?;
+    /// As many of its boards as are roughly the work of so many 9x9 ones.
+    pub fn like(&self, nines: usize) -> usize {
+        match self.boards.size().side() {
+            25 => nines.div_ceil(128),
+            12.. => nines.div_ceil(8),
+            _ if self.boards.marks().is_some() => nines.div_ceil(8),
+            _ => nines,
+        }
+    }
+
+    fn read(path: &Path, name: String, read: &ReadOptions) -> Result<Set> {
+        let collected = Arc::new(Turnstile::new(None));
+        let pipeline = Pipeline { read: read.clone(), ..Pipeline::default() };
+        let summary =
+            pipeline.run(Collect(collected.clone()), vec![options::input(path)], io::sink(), |_| {})?;
         if let Some(problem) = summary.described.first() {
             bail!("{problem}");
         }
-        ensure!(summary.boards > 0, "{}: there are no boards to time", path.display());
-        Ok(Set { name, boards: collected.peek(std::mem::take), solutions: None })
+        let all = collected.peek(Option::take).filter(|(boards, _)| !boards.is_empty());
+        let (boards, symbols) =
+            all.with_context(|| format!("{}: there are no boards to time", path.display()))?;
+        Ok(Set { name, boards, symbols, solutions: None })
     }
 }
 
-struct Collect(Arc<Turnstile<Vec<Grid>>>);
+struct Collect(Arc<Turnstile<Option<(Grids, Symbols)>>>);
 
 impl Job for Collect {
     fn schema(&self) -> Schema {
@@ -54,22 +72,28 @@ impl Job for Collect {
     }
 
     fn run(&self, _: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let (count, fits) = (batch.boards.len(), batch.first + batch.boards.len() as u64 <= MAX_BOARDS);
-        self.0.turn(batch.first, count as u64, |all| {
-            all.extend(batch.boards.grids().to_nines().into_iter().filter(|_| fits))
+        let (boards, most) = (batch.boards.grids(), MAX_CELLS / batch.boards.size().cells() as u64);
+        let fits = batch.first + boards.len() as u64 <= most;
+        self.0.turn(batch.first, boards.len() as u64, |all| {
+            let (all, _) = all.get_or_insert_with(|| (boards.pick([]), batch.boards.symbols));
+            boards.iter().filter(|_| fits).for_each(|board| all.push(board));
         });
-        (0..count).for_each(|row| _ = sink.board(batch, row));
-        if fits { Ok(()) } else { Err(Error::TooMany { what: "boards in a file to time", most: MAX_BOARDS }) }
+        (0..boards.len()).for_each(|row| _ = sink.board(batch, row));
+        if fits { Ok(()) } else { Err(Error::TooMany { what: "boards in a file to time", most }) }
     }
 }
 
 /// The sets in some files, or without any the built-in suite.
-pub fn sets(files: &[PathBuf]) -> Result<Vec<Set>> {
+pub fn sets(files: &[PathBuf], shape: &Shape) -> Result<Vec<Set>> {
+    let read = shape.read_options()?;
     if files.is_empty() {
-        Ok(built_in())
-    } else {
-        files.iter().zip(super::names::of_files(files)).map(|(file, name)| Set::read(file, name)).collect()
+        ensure!(
+            shape.arguments().is_empty(),
+            "the built-in suite is 9x9: give a FILE, which ninefold generate can make"
+        );
+        return Ok(built_in());
     }
+    files.iter().zip(super::names::of_files(files)).map(|(file, name)| Set::read(file, name, &read)).collect()
 }
 
 fn embedded(text: &str) -> Vec<Grid> {
@@ -112,5 +136,11 @@ pub fn built_in() -> Vec<Set> {
         ("several", several, 2),
         ("unsolvable", unsolvable, 0),
     ];
-    sets.map(|(name, boards, solutions)| Set { name: name.into(), boards, solutions: Some(solutions) }).into()
+    sets.map(|(name, boards, solutions)| Set {
+        name: name.into(),
+        boards: boards.into_iter().collect(),
+        symbols: Symbols::default(),
+        solutions: Some(solutions),
+    })
+    .into()
 }

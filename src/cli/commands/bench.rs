@@ -55,6 +55,8 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = options::seconds)]
     timeout: Duration,
     #[command(flatten)]
+    shape: options::Shape,
+    #[command(flatten)]
     reports: Reports,
     #[command(flatten)]
     machine: Machine,
@@ -129,7 +131,7 @@ impl Args {
             ninefold: env!("CARGO_PKG_VERSION").into(),
             seed: self.seed,
             machine: (!self.counters_only).then(|| report::Machine::this(solver)),
-            sets: suite::sets(&self.files)?.iter().map(measure).collect::<Result<_>>()?,
+            sets: suite::sets(&self.files, &self.shape)?.iter().map(measure).collect::<Result<_>>()?,
         };
         for (mut output, render) in outputs {
             output.write_all(render(&report).as_bytes())?;
@@ -160,10 +162,9 @@ impl Args {
         let names = names::numbered(self.name.iter().chain(commands).cloned().collect());
         programs.iter_mut().zip(names).for_each(|(program, name)| program.name = name);
         if !programs.is_empty() {
-            programs.insert(
-                0,
-                Program::ninefold(launcher, &["-j", &threads[0].to_string(), "--simd", set.name()]),
-            );
+            let mut arguments = self.shape.arguments();
+            arguments.extend(["-j", &threads[0].to_string(), "--simd", set.name()].map(String::from));
+            programs.insert(0, Program::ninefold(launcher, &arguments));
         }
         let (solvers, boards) =
             (iter::once(solver).chain(others).collect(), self.boards.map(|boards| boards as usize));

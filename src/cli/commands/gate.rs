@@ -1,4 +1,3 @@
-use crate::Solver;
 use crate::cli::bench::check::Key;
 use crate::cli::bench::gate::{Estimate, RISK, Ratios, compare_counters};
 use crate::cli::bench::process::{Program, Workload};
@@ -6,7 +5,9 @@ use crate::cli::bench::rivals::{CandidateFailed, Rivals};
 use crate::cli::bench::{render, sizing, suite};
 use crate::cli::options;
 use crate::cli::verdict::{Verdict, note};
+use crate::model::Grids;
 use crate::model::random::{Purpose, Random};
+use crate::{Solver, Symbols};
 use anyhow::{Result, anyhow, bail, ensure};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -48,6 +49,8 @@ pub struct Args {
     /// Fail an undecided run too
     #[arg(long, conflicts_with = "report")]
     strict: bool,
+    #[command(flatten)]
+    shape: options::Shape,
 }
 
 /// The most isomorphs of the first three built-in sets in the default workload: a like time for each.
@@ -62,8 +65,9 @@ fn mixed(sets: &[suite::Set], boards: usize) -> Result<Workload> {
     let whole: usize = MIX.iter().sum();
     let [_, minimal, hard] = MIX.map(|part| (part as u64 * boards as u64 / whole as u64) as usize);
     let counts = [boards - minimal - hard, minimal, hard];
-    let puzzles = sets.iter().zip(counts).flat_map(|(set, count)| set.isomorphs(count, 0));
-    Workload::new(Key::new(puzzles.collect(), Some(1))?, None)
+    let parts: Vec<_> = sets.iter().zip(counts).map(|(set, count)| set.isomorphs(count, 0)).collect();
+    let puzzles = parts.iter().flat_map(Grids::to_nines).collect();
+    Workload::new(Key::new(puzzles, Symbols::default(), Some(1))?, None)
 }
 
 /// A closed pipe must not turn a failure into a pass, so the verdict does not depend on this.
@@ -79,16 +83,17 @@ fn conclude(failed: bool, reason: impl std::fmt::Display) -> Result<Verdict> {
 impl Args {
     pub fn run(self, launcher: &[OsString]) -> Result<Verdict> {
         match (&self.baseline, &self.report) {
-            (Some(baseline), _) => {
-                self.race(baseline, self.candidate.as_ref().unwrap_or(&Program::ninefold(launcher, &[])))
-            }
+            (Some(baseline), _) => self.race(
+                baseline,
+                self.candidate.as_ref().unwrap_or(&Program::ninefold(launcher, &self.shape.arguments())),
+            ),
             (None, Some(report)) => self.count(report),
             (None, None) => bail!("give --baseline or --report"),
         }
     }
 
     fn count(&self, report: &Path) -> Result<Verdict> {
-        let (sets, tolerance) = (suite::sets(&self.files)?, self.max_slowdown.unwrap_or(0.0));
+        let (sets, tolerance) = (suite::sets(&self.files, &self.shape)?, self.max_slowdown.unwrap_or(0.0));
         let compared = fs::read(report)
             .map_err(Into::into)
             .and_then(|saved| compare_counters(&saved, &sets, &Solver::new(), tolerance));
@@ -107,14 +112,17 @@ impl Args {
     fn workload(&self, rivals: &Rivals) -> Result<Workload> {
         ensure!(self.files.len() <= 1, "--baseline takes one file");
         let Some(file) = self.files.first() else { return self.sized_workload(rivals) };
-        let boards = suite::sets(&self.files)?.remove(0).boards;
+        let set = suite::sets(&self.files, &self.shape)?.remove(0);
         // What can be read only once is saved as lines.
-        Workload::new(Key::new(boards, None)?, Some(file.as_path()).filter(|file| file.is_file()))
+        Workload::new(
+            Key::new(set.boards, set.symbols, None)?,
+            Some(file.as_path()).filter(|file| file.is_file()),
+        )
     }
 
     fn sized_workload(&self, rivals: &Rivals) -> Result<Workload> {
         note("sizing the set to the slower command...");
-        let sets = suite::built_in();
+        let sets = suite::sets(&[], &self.shape)?;
         let target = (self.budget / (2 * PAIRS)).min(rivals.timeout / 4).as_secs_f64();
         let size = sizing::fit(target, MIX.iter().sum(), |boards| rivals.check(&mixed(&sets, boards)?))?;
         if size.start_up > target / 4.0 {
