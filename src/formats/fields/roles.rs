@@ -142,7 +142,8 @@ fn is_remark(field: &Evidence) -> bool {
         _ if REMARKS.contains(&name) => field.boards() == 0,
         // What a delimiter at the end of each row leaves.
         0 => field.name.is_empty(),
-        present => field.numbers == present,
+        // A 4x4 grid is a number of under 20 digits too.
+        present => field.numbers == present && field.whole.is_empty(),
     }
 }
 
