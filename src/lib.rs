@@ -15,7 +15,7 @@
 //! | to | use |
 //! |---|---|
 //! | solve or count boards in memory | [`solve`], [`count`], [`solve_many`], or [`Solver`] for more control |
-//! | edit and inspect one board | [`Board`] |
+//! | edit and inspect one board | [`Board`], or [`AnyBoard`] for any size |
 //! | generate, minimize, canonicalise, grade or explain puzzles | [`dataset`], and [`Transformation`] to shuffle them |
 //! | run a command's work over files and streams | [`Pipeline`] with one of the [`jobs`] |
 //!
@@ -48,10 +48,11 @@ mod notation;
 mod pipeline;
 mod turnstile;
 
-pub use board::{Backtracking, Board};
+pub use board::{AnyBoard, Backtracking, Board};
 #[cfg(feature = "files")]
 pub use formats::{Format, ReadOptions};
 pub use kernel::{InstructionSet, Outcome, Solver, Unfinished, Work};
+pub use model::{AnyCell, AnyClash, UnitKind};
 pub use model::{AnyGrid, Cell, Clash, Digit, Digits, Grid, Size, Symbols, Transformation, Unit};
 pub use model::{Error, OutOfRange, ParseError, Remedy, UnsupportedSimd};
 pub use names::UnknownName;

@@ -3,7 +3,7 @@
 mod support;
 
 use fastrand::Rng;
-use ninefold::{Board, Cell, Digit, Grid, Solver, Unit};
+use ninefold::{AnyBoard, AnyGrid, Board, Cell, Digit, Grid, Size, Solver, Unit, UnitKind};
 use support::*;
 
 #[test]
@@ -50,6 +50,88 @@ fn conflicts_equal_those_recomputed_after_any_edits() {
         assert_eq!(
             board.clashes().iter().map(|clash| clash.cells.map(Cell::index)).collect::<Vec<_>>(),
             clashing
+        );
+    }
+}
+
+fn every_size() -> impl Iterator<Item = Size> {
+    let turned = Size::ALL.iter().map(|size| size.turned()).filter(|size| !Size::ALL.contains(size));
+    Size::ALL.iter().copied().chain(turned)
+}
+
+fn row_column_square(size: Size, cell: usize) -> [usize; 3] {
+    let (row, column) = (cell / size.side(), cell % size.side());
+    let across = size.side() / size.box_columns();
+    [row, column, row / size.box_rows() * across + column / size.box_columns()]
+}
+
+#[test]
+fn conflicts_equal_those_recomputed_at_every_size() {
+    let mut rng = Rng::with_seed(8);
+    for size in every_size() {
+        let side = size.side();
+        let units = |cell| row_column_square(size, cell);
+        let sees = |a, b| (0..3).any(|kind| units(a)[kind] == units(b)[kind]);
+        let mut board = AnyBoard::new(size);
+        let mut model = vec![0; size.cells()];
+        for _ in 0..300 {
+            let cell = rng.usize(..size.cells());
+            let numbers = units(cell).map(|unit| unit as i64 + 1);
+            let [row, column, square] = numbers;
+            model[cell] = if rng.u8(..3) == 0 { 0 } else { rng.u8(1..=side as u8) };
+            match model[cell] {
+                0 => board.clear_cell(row, column).unwrap(),
+                digit => board.set(row, column, digit.into()).unwrap(),
+            }
+            assert_eq!(board.grid().digits(), model);
+            assert_eq!(i64::from(board.square(row, column).unwrap()), square);
+
+            let filled: Vec<usize> = (0..size.cells()).filter(|&at| model[at] != 0).collect();
+            let holds = |kind: usize, digit| {
+                filled.iter().any(|&at| model[at] == digit && units(at)[kind] == units(cell)[kind])
+            };
+            for kind in 0..3 {
+                let held: Vec<u8> = (1..=side as u8).filter(|&digit| holds(kind, digit)).collect();
+                assert_eq!(board.placed(UnitKind::ALL[kind], numbers[kind]).unwrap(), held);
+            }
+            let free =
+                (1..=side as u8).filter(|&digit| model[cell] == 0 && !(0..3).any(|kind| holds(kind, digit)));
+            assert_eq!(board.candidates(row, column).unwrap(), free.collect::<Vec<_>>());
+
+            let pairs = filled.iter().flat_map(|&a| filled.iter().map(move |&b| [a, b]));
+            let clashing: Vec<_> =
+                pairs.filter(|&[a, b]| a < b && model[a] == model[b] && sees(a, b)).collect();
+            let index =
+                |cell: ninefold::AnyCell| usize::from(cell.row - 1) * side + usize::from(cell.column - 1);
+            assert_eq!(
+                board.clashes().iter().map(|clash| clash.cells.map(index)).collect::<Vec<_>>(),
+                clashing
+            );
+        }
+        let past = side as i64 + 1;
+        let message = format!("digit {past} is out of range: it must be from 1 to {side}");
+        assert_eq!(board.set(1, 1, past).unwrap_err().to_string(), message);
+        assert!(board.get(past, 1).is_err() && board.get(1, 0).is_err());
+    }
+}
+
+#[test]
+fn the_recursive_solver_takes_every_size_and_keeps_to_pencil_marks() {
+    assert_eq!(AnyBoard::new(Size::new(4).unwrap()).search(u64::MAX, u64::MAX).count, 288);
+    let mut marks = [0x1ff; 81];
+    marks[0] = 0b1_1000_0000;
+    let board = AnyBoard::from(AnyGrid::from_marks(marks));
+    assert_eq!(board.candidates(1, 1).unwrap(), [8, 9]);
+    let solution = board.search(1, 1000).solution.unwrap();
+    assert!(solution.digits()[0] == 8 && is_solution(&Grid::EMPTY, &solution.to_grid().unwrap()));
+}
+
+#[test]
+fn a_picture_has_the_lines_of_its_boxes() {
+    let svg = AnyBoard::new(Size::with_boxes(2, 3).unwrap()).to_svg();
+    for (path, width) in [("M60 0V180", 0.5), ("M0 60H180", 2.5), ("M90 0V180", 2.5), ("M0 90H180", 0.5)] {
+        assert!(
+            svg.contains(&format!("'{path}' stroke='black' stroke-linecap='square' stroke-width='{width}'"))
         );
     }
 }

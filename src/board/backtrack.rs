@@ -1,15 +1,15 @@
 //! Recursive backtracking: fill the cells that are forced, then try each candidate of the blank that
 //! has the fewest (minimum remaining values).
 
-use super::Board;
-use crate::model::{Cell, Digit, Digits, Grid, Unit};
+use super::any::{AnyBoard, bit, digits};
+use crate::model::{AnyGrid, Grid, GridView};
 
 /// What a recursive search found.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Backtracking {
+pub struct Backtracking<G = Grid> {
     /// The first solution.
-    pub solution: Option<Grid>,
+    pub solution: Option<G>,
     /// How many solutions were found.
     pub count: u64,
     /// The recursive calls, the first included.
@@ -18,26 +18,26 @@ pub struct Backtracking {
     pub gave_up: bool,
 }
 
+impl<G> Backtracking<G> {
+    const NOTHING: Self = Backtracking { solution: None, count: 0, calls: 0, gave_up: false };
+}
+
+impl Default for Backtracking {
+    fn default() -> Backtracking {
+        Backtracking::NOTHING
+    }
+}
+
 /// The board cannot be completed.
 struct DeadEnd;
 
-impl Board {
-    /// Finds the first solution. Some sparse boards take this solver minutes: see [`Board::search`].
-    pub fn solve(&self) -> Backtracking {
-        self.search(1, u64::MAX)
-    }
-
-    /// Counts solutions, up to `limit`.
-    pub fn count_solutions(&self, limit: u64) -> u64 {
-        self.search(limit, u64::MAX).count
-    }
-
+impl AnyBoard {
     /// Looks for up to `limit` solutions in at most `max_calls` recursive calls.
-    pub fn search(&self, limit: u64, max_calls: u64) -> Backtracking {
-        if self.grid.has_clash() {
-            return Backtracking { calls: 1, ..Backtracking::default() };
+    pub fn search(&self, limit: u64, max_calls: u64) -> Backtracking<AnyGrid> {
+        if self.grid().has_clash() {
+            return Backtracking { calls: 1, ..Backtracking::NOTHING };
         }
-        let mut search = Search { limit, max_calls, found: Backtracking::default() };
+        let mut search = Search { limit, max_calls, found: Backtracking::NOTHING };
         search.complete(self.clone());
         search.found
     }
@@ -45,35 +45,48 @@ impl Board {
     /// Fills cells that have one candidate, and digits that have one place, until there are no more.
     fn fill_forced_cells(&mut self) -> Result<(), DeadEnd> {
         loop {
-            let clues = self.grid.clues();
-            for cell in Cell::all() {
+            let clues = self.grid().clues();
+            for cell in 0..self.size().cells() {
                 if self.is_blank(cell)
-                    && let Some(digit) = only(self.candidates(cell).iter())?
+                    && let Some(digit) = only(digits(self.open_at(cell)))?
                 {
-                    self.set(cell, digit);
+                    self.put(cell, digit);
                 }
             }
-            for unit in Unit::all() {
-                for digit in self.missing_from(unit) {
-                    let places =
-                        unit.cells().into_iter().filter(|&cell| self.candidates(cell).contains(digit));
-                    if let Some(cell) = only(places)? {
-                        self.set(cell, digit);
-                    }
-                }
-            }
-            if self.grid.clues() == clues {
+            self.geometry.units().try_for_each(|unit| self.fill_only_places(unit))?;
+            if self.grid().clues() == clues {
                 return Ok(());
             }
         }
     }
 
-    fn missing_from(&self, unit: Unit) -> impl Iterator<Item = Digit> + use<> {
-        Digits(Digits::ALL.0 & !self.placed(unit).0).iter()
+    fn fill_only_places(&mut self, unit: usize) -> Result<(), DeadEnd> {
+        let missing = self.missing_from(unit);
+        if missing == 0 || missing == self.with_several_places(unit) {
+            return Ok(());
+        }
+        for digit in digits(missing) {
+            let places = self.geometry.cells(unit).filter(|&cell| self.open_at(cell) & bit(digit) != 0);
+            if let Some(cell) = only(places)? {
+                self.put(cell, digit);
+            }
+        }
+        Ok(())
     }
 
-    fn blank_with_fewest_candidates(&self) -> Option<Cell> {
-        Cell::all().filter(|&cell| self.is_blank(cell)).min_by_key(|&cell| self.candidates(cell).len())
+    fn with_several_places(&self, unit: usize) -> u32 {
+        let candidates = self.geometry.cells(unit).map(|cell| self.open_at(cell));
+        let (_, twice) = candidates.fold((0, 0), |(once, twice), open| (once | open, twice | once & open));
+        twice
+    }
+
+    fn is_blank(&self, cell: usize) -> bool {
+        self.grid().digits()[cell] == 0
+    }
+
+    fn blank_with_fewest_candidates(&self) -> Option<usize> {
+        let blanks = (0..self.size().cells()).filter(|&cell| self.is_blank(cell));
+        blanks.min_by_key(|&cell| self.open_at(cell).count_ones())
     }
 }
 
@@ -86,12 +99,12 @@ fn only<T>(mut options: impl Iterator<Item = T>) -> Result<Option<T>, DeadEnd> {
 struct Search {
     limit: u64,
     max_calls: u64,
-    found: Backtracking,
+    found: Backtracking<AnyGrid>,
 }
 
 impl Search {
     /// Finds the ways to complete a board that has no clash.
-    fn complete(&mut self, mut board: Board) {
+    fn complete(&mut self, mut board: AnyBoard) {
         if self.found.count == self.limit {
             return;
         }
@@ -105,11 +118,13 @@ impl Search {
         }
         let Some(cell) = board.blank_with_fewest_candidates() else {
             self.found.count += 1;
-            self.found.solution.get_or_insert(board.grid);
+            self.found
+                .solution
+                .get_or_insert_with(|| GridView::new(board.size(), board.grid().digits()).to_owned());
             return;
         };
-        for digit in board.candidates(cell).iter() {
-            board.set(cell, digit);
+        for digit in digits(board.open_at(cell)) {
+            board.put(cell, digit);
             self.complete(board.clone());
         }
     }

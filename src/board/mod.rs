@@ -2,16 +2,18 @@
 //!
 //! It shares no logic with the kernel, so that each can check the other.
 
+mod any;
 mod backtrack;
 mod print;
 mod svg;
 
+pub use any::AnyBoard;
 pub use backtrack::Backtracking;
 
-use crate::model::{Cell, Clash, Digit, Digits, Grid, ParseError, Unit};
-use std::str::FromStr;
+use crate::model::{AnyGrid, Cell, Clash, Digit, Digits, Grid, ParseError, Unit};
+use std::{fmt, str::FromStr};
 
-/// An editable board that keeps track of its conflicts: the digits placed in each row, column and square.
+/// An editable 9x9 board that keeps track of its conflicts: the digits placed in each row, column and square.
 ///
 /// It may hold a digit twice in a unit. It prints as a framed grid.
 ///
@@ -37,17 +39,15 @@ use std::str::FromStr;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
+    board: AnyBoard,
+    /// The same digits, to lend.
     grid: Grid,
-    /// For each unit, the digits in it.
-    placed: [Digits; 27],
-    /// For each unit, how often each digit is in it, so that clearing one of two leaves the other.
-    copies: [[u8; 9]; 27],
 }
 
 impl Board {
     /// An empty board.
     pub fn new() -> Board {
-        Board { grid: Grid::EMPTY, placed: [Digits::default(); 27], copies: [[0; 9]; 27] }
+        Grid::EMPTY.into()
     }
 
     /// Makes every cell blank.
@@ -57,29 +57,14 @@ impl Board {
 
     /// Puts a digit in a cell, in place of any that was there. It takes constant time.
     pub fn set(&mut self, cell: Cell, digit: Digit) {
-        self.clear_cell(cell);
+        self.board.put(cell.index(), digit.get());
         self.grid.0[cell.index()] = digit.get();
-        for unit in cell.units() {
-            *self.copies_mut(unit, digit) += 1;
-            self.placed[unit.index()].0 |= digit.bit();
-        }
     }
 
     /// Makes a cell blank. It takes constant time.
     pub fn clear_cell(&mut self, cell: Cell) {
-        let Some(digit) = self.get(cell) else { return };
+        self.board.erase(cell.index());
         self.grid.0[cell.index()] = 0;
-        for unit in cell.units() {
-            let copies = self.copies_mut(unit, digit);
-            *copies -= 1;
-            if *copies == 0 {
-                self.placed[unit.index()].0 &= !digit.bit();
-            }
-        }
-    }
-
-    fn copies_mut(&mut self, unit: Unit, digit: Digit) -> &mut u8 {
-        &mut self.copies[unit.index()][usize::from(digit.get() - 1)]
     }
 
     /// The digit in a cell, if it has one.
@@ -94,13 +79,12 @@ impl Board {
 
     /// The digits that a row, column or square holds.
     pub fn placed(&self, unit: Unit) -> Digits {
-        self.placed[unit.index()]
+        Digits(self.board.placed_in(unit.index()) as u16)
     }
 
     /// The digits that a blank cell could take without a clash. A filled cell has none.
     pub fn candidates(&self, cell: Cell) -> Digits {
-        let [row, column, square] = cell.units().map(|unit| self.placed(unit).0);
-        if self.is_blank(cell) { Digits(Digits::ALL.0 & !(row | column | square)) } else { Digits::default() }
+        Digits(self.board.open_at(cell.index()) as u16)
     }
 
     /// Every pair of peers that hold the same digit, in row order.
@@ -110,12 +94,44 @@ impl Board {
 
     /// Whether every unit holds all nine digits.
     pub fn is_solved(&self) -> bool {
-        self.placed == [Digits::ALL; 27]
+        self.board.is_solved()
     }
 
     /// The cells' contents.
     pub fn grid(&self) -> &Grid {
         &self.grid
+    }
+
+    /// A table of the digits placed in each row, column and square, and then a line for each clash.
+    pub fn conflicts(&self) -> String {
+        self.board.conflicts()
+    }
+
+    /// The board as an SVG image, with clashes in red.
+    pub fn to_svg(&self) -> String {
+        self.board.to_svg()
+    }
+
+    /// Finds the first solution. Some sparse boards take this solver minutes: see [`Board::search`].
+    pub fn solve(&self) -> Backtracking {
+        self.search(1, u64::MAX)
+    }
+
+    /// Counts solutions, up to `limit`.
+    pub fn count_solutions(&self, limit: u64) -> u64 {
+        self.search(limit, u64::MAX).count
+    }
+
+    /// Looks for up to `limit` solutions in at most `max_calls` recursive calls.
+    pub fn search(&self, limit: u64, max_calls: u64) -> Backtracking {
+        let Backtracking { solution, count, calls, gave_up } = self.board.search(limit, max_calls);
+        Backtracking { solution: solution.and_then(|solution| solution.to_grid()), count, calls, gave_up }
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.board.fmt(f)
     }
 }
 
@@ -127,13 +143,7 @@ impl Default for Board {
 
 impl From<Grid> for Board {
     fn from(grid: Grid) -> Board {
-        let mut board = Board::new();
-        for cell in Cell::all() {
-            if let Some(digit) = grid.get(cell) {
-                board.set(cell, digit);
-            }
-        }
-        board
+        Board { board: AnyBoard::from(AnyGrid::from(grid)), grid }
     }
 }
 

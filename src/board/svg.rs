@@ -1,27 +1,36 @@
 //! A board as a picture.
 
-use super::Board;
-use crate::model::Cell;
+use super::AnyBoard;
+use crate::model::Symbols;
 
-impl Board {
+impl AnyBoard {
     /// The board as an SVG image, with clashes in red.
     pub fn to_svg(&self) -> String {
-        let mut svg = String::from(
-            "<svg xmlns='http://www.w3.org/2000/svg' width='274' height='274' viewBox='-2 -2 274 274' font-family='sans-serif' \
-             font-size='20' text-anchor='middle'><rect width='270' height='270' fill='white'/>",
+        let size = self.size();
+        let length = size.side() * 30;
+        let framed = length + 4;
+        let mut svg = format!(
+            "<svg xmlns='http://www.w3.org/2000/svg' width='{framed}' height='{framed}' viewBox='-2 -2 {framed} {framed}' \
+             font-family='sans-serif' font-size='20' text-anchor='middle'><rect width='{length}' height='{length}' fill='white'/>",
         );
-        for (at, width) in (0..=9).map(|line| (line * 30, if line % 3 == 0 { 2.5 } else { 0.5 })) {
-            svg += &format!(
-                "<path d='M{at} 0V270M0 {at}H270' stroke='black' stroke-linecap='square' stroke-width='{width}'/>"
-            );
+        let stroke = |path: &str, is_edge: bool| {
+            let width = if is_edge { 2.5 } else { 0.5 };
+            format!("<path d='{path}' stroke='black' stroke-linecap='square' stroke-width='{width}'/>")
+        };
+        for line in 0..=size.side() {
+            let [down, across] = [format!("M{} 0V{length}", line * 30), format!("M0 {}H{length}", line * 30)];
+            svg += &match [size.box_columns(), size.box_rows()].map(|step| line.is_multiple_of(step)) {
+                [is_side, is_top] if is_side == is_top => stroke(&(down + &across), is_side),
+                [is_side, is_top] => stroke(&down, is_side) + &stroke(&across, is_top),
+            };
         }
-        let clashes = self.clashes();
-        for (cell, digit) in Cell::all().filter_map(|cell| Some((cell, self.get(cell)?))) {
-            let colour =
-                if clashes.iter().any(|clash| clash.cells.contains(&cell)) { "red" } else { "black" };
-            let x = u32::from(cell.column()) * 30 - 15;
-            let y = u32::from(cell.row()) * 30 - 8;
-            svg += &format!("<text x='{x}' y='{y}' fill='{colour}'>{digit}</text>");
+        let symbols = Symbols::standard(size);
+        let clashing = self.clashing_cells();
+        for (cell, &digit) in self.grid().digits().iter().enumerate().filter(|(_, digit)| **digit != 0) {
+            let colour = if clashing[cell] { "red" } else { "black" };
+            let [row, column, _] = size.place(cell);
+            let [x, y] = [column * 30 + 15, row * 30 + 22];
+            svg += &format!("<text x='{x}' y='{y}' fill='{colour}'>{}</text>", char::from(symbols.of(digit)));
         }
         svg + "</svg>"
     }

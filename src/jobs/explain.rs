@@ -2,7 +2,7 @@
 
 use super::{Job, Sink};
 use crate::kernel::Solver;
-use crate::logic::explain;
+use crate::logic::{Sentence, check_size, explain_any};
 use crate::model::{Batch, Error, Kind, Schema, Status};
 use std::fmt::Write;
 
@@ -24,21 +24,24 @@ impl Job for Explain {
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let puzzles = super::nines(batch)?;
+        check_size(batch.boards.size())?;
         let found = sink.search(solver, batch.boards.grids(), 2)?;
-        let solutions = found.solutions.to_nines();
+        let symbols = &batch.boards.symbols;
         sink.send_texts(batch, |row, sink| {
-            if let Err(failure) = sink.proper(batch, row, &found.outcomes[row]) {
-                return (failure, String::new());
-            }
-            let (puzzle, solution) = (&puzzles[row], &solutions[row]);
-            let steps = explain(puzzle, solution);
+            let puzzle = match sink.proper(batch, row, &found.outcomes[row]) {
+                Ok(puzzle) => puzzle,
+                Err(failure) => return (failure, String::new()),
+            };
+            let solution = found.solutions.get(row);
+            let steps = explain_any(puzzle, solution);
             if self.json {
                 return (Status::Solved, serde_json::to_string(&steps).unwrap_or_default());
             }
-            let mut text = format!("puzzle: {puzzle}\n");
-            (1..).zip(&steps).for_each(|(number, step)| _ = writeln!(text, "{number}. {step}"));
-            (Status::Solved, format!("{text}solution: {solution}"))
+            let mut text = format!("puzzle: {}\n", puzzle.to_text(symbols));
+            (1..)
+                .zip(&steps)
+                .for_each(|(number, step)| _ = writeln!(text, "{number}. {}", Sentence { step, symbols }));
+            (Status::Solved, format!("{text}solution: {}", solution.to_text(symbols)))
         })
     }
 }

@@ -25,7 +25,7 @@ pub use shuffle::{Shuffle, Solutions};
 #[doc(hidden)]
 pub use sink::{DESCRIBED_PROBLEMS, Remarks, Sink};
 pub use solve::{Solve, SolveAll};
-pub use verify::{CellScore, Verify, verdict};
+pub use verify::{CellScore, Verify, verdict, verdict_any};
 
 use crate::kernel::Solver;
 use crate::model::{Batch, Error, Schema};

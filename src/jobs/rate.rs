@@ -2,7 +2,7 @@
 
 use super::{Job, Sink};
 use crate::kernel::Solver;
-use crate::logic::{Grade, Technique, rate};
+use crate::logic::{Grade, Technique, check_size, rate_any};
 use crate::model::{Batch, Error, Kind, Records, Schema, Status, Values};
 
 /// Gives each puzzle's grade, its hardest technique, its clues and the kernel's guesses.
@@ -25,11 +25,12 @@ impl Job for Rate {
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let (grids, (mut statuses, mut grades, mut techniques)) =
-            (super::nines(batch)?, (Vec::new(), Vec::new(), Vec::new()));
-        let outcomes = sink.search(solver, batch.boards.grids(), 2)?.outcomes;
+        check_size(batch.boards.size())?;
+        let grids = batch.boards.grids();
+        let (mut statuses, mut grades, mut techniques) = (Vec::new(), Vec::new(), Vec::new());
+        let outcomes = sink.search(solver, grids, 2)?.outcomes;
         for (row, outcome) in outcomes.iter().enumerate() {
-            let hardest = sink.proper(batch, row, outcome).map(|_| rate(&grids[row]));
+            let hardest = sink.proper(batch, row, outcome).map(rate_any);
             statuses.push(hardest.err().unwrap_or(Status::Ok));
             grades.push(hardest.map_or("", |hardest| Grade::needed_for(hardest).name()).into());
             techniques.push(hardest.map_or("", |hardest| hardest.map_or("none", Technique::name)).into());

@@ -1,9 +1,9 @@
 //! `show`.
 
 use super::{Job, Sink};
-use crate::board::Board;
-use crate::kernel::{Solver, Work};
-use crate::model::{Batch, Cell, Error, Grid, Kind, Schema, Status};
+use crate::board::{AnyBoard, Backtracking};
+use crate::kernel::Solver;
+use crate::model::{AnyGrid, Batch, Error, GridView, Kind, Schema, Status, Symbols};
 use crate::notation::draw::{self, Ink};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -24,35 +24,45 @@ impl Show {
     /// Past this many recursive calls on one board, the kernel's answer is given instead.
     pub const MAX_CALLS: u64 = 100_000;
 
-    fn draw(&self, grid: &Grid, ink: impl Fn(Cell) -> Ink) -> String {
-        draw::grid_text(grid.into(), &Default::default(), |cell| {
-            if self.colour { ink(Cell(cell as u8)) } else { Ink::Plain }
-        })
+    fn draw(&self, grid: GridView, symbols: &Symbols, ink: impl Fn(usize) -> Ink) -> String {
+        draw::grid_text(grid, symbols, |cell| if self.colour { ink(cell) } else { Ink::Plain })
     }
 
-    fn describe(&self, board: &Board) -> String {
-        let clashes = board.clashes();
-        let clashing = |cell| clashes.iter().any(|clash| clash.cells.contains(&cell));
-        let grid = self.draw(board.grid(), |cell| if clashing(cell) { Ink::Clash } else { Ink::Clue });
-        format!("{grid}{}\nsolved: {}\n", board.conflicts(), if board.is_solved() { "yes" } else { "no" })
-    }
-
-    /// Adds the solution to `text`, and gives whether there is one.
-    fn solve(&self, solver: &Solver, board: &Board, text: &mut String, work: &mut Work) -> bool {
-        let mut found = board.search(1, Show::MAX_CALLS);
-        if found.gave_up {
-            *text += &format!("gave up after {} recursive calls; the kernel's answer:\n", found.calls);
-            let outcome = solver.search_one(board.grid(), 1);
-            *work += outcome.work;
-            found.solution = outcome.solution().copied();
+    fn describe(&self, puzzle: GridView, symbols: &Symbols) -> String {
+        let board = AnyBoard::from(puzzle.to_owned());
+        let clashing = board.clashing_cells();
+        let mut text = self.draw(puzzle, symbols, |cell| if clashing[cell] { Ink::Clash } else { Ink::Clue });
+        if let Some(marks) = board.marks_in(symbols) {
+            text += &format!("pencil marks:\n{marks}");
         }
-        *text += &match found.solution {
-            Some(solution) => self.draw(&solution, |cell| Ink::against(board.grid().into(), cell.index())),
-            None => format!("{}\n", Status::Unsolvable),
-        };
-        *text += &format!("recursive calls: {}", found.calls);
-        self.calls.fetch_add(found.calls, Relaxed);
-        found.solution.is_some()
+        let solved = if board.is_solved() { "yes" } else { "no" };
+        format!("{text}{}\nsolved: {solved}\n", board.conflicts_in(symbols))
+    }
+
+    fn describe_and_solve(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
+        let grids = batch.boards.grids();
+        let symbols = &batch.boards.symbols;
+        let searches: Vec<Backtracking<AnyGrid>> =
+            grids.iter().map(|grid| AnyBoard::from(grid.to_owned()).search(1, Show::MAX_CALLS)).collect();
+        let hard: Vec<usize> = (0..grids.len()).filter(|&row| searches[row].gave_up).collect();
+        let kernel = sink.search(solver, &grids.pick(hard.iter().copied()), 1)?;
+        sink.send_texts(batch, |row, sink| {
+            let Ok(puzzle) = sink.board(batch, row) else { return (Status::Invalid, String::new()) };
+            let Backtracking { solution, calls, .. } = &searches[row];
+            let mut text = self.describe(puzzle, symbols);
+            let solution = if let Ok(at) = hard.binary_search(&row) {
+                text += &format!("gave up after {calls} recursive calls; the kernel's answer:\n");
+                sink.proper(batch, row, &kernel.outcomes[at]).map(|_| kernel.solutions.get(at))
+            } else {
+                solution.as_ref().map(AnyGrid::view).ok_or_else(|| sink.improper(batch, row, 0))
+            };
+            text += &match solution {
+                Ok(solution) => self.draw(solution, symbols, |cell| Ink::against(puzzle, cell)),
+                Err(failure) => format!("{failure}\n"),
+            };
+            self.calls.fetch_add(*calls, Relaxed);
+            (solution.err().unwrap_or(Status::Solved), format!("{text}recursive calls: {calls}"))
+        })
     }
 }
 
@@ -62,16 +72,12 @@ impl Job for Show {
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let grids = super::nines(batch)?;
-        sink.send_texts(batch, |row, sink| {
-            let Ok(_) = sink.board(batch, row) else { return (Status::Invalid, String::new()) };
-            let board = Board::from(grids[row]);
-            let mut text = self.describe(&board);
-            if !self.solve {
-                return (Status::Ok, text);
-            }
-            let solved = self.solve(solver, &board, &mut text, &mut sink.remarks.work);
-            (if solved { Status::Solved } else { sink.improper(batch, row, 0) }, text)
+        if self.solve {
+            return self.describe_and_solve(solver, batch, sink);
+        }
+        sink.send_texts(batch, |row, sink| match sink.board(batch, row) {
+            Ok(puzzle) => (Status::Ok, self.describe(puzzle, &batch.boards.symbols)),
+            Err(invalid) => (invalid, String::new()),
         })
     }
 }

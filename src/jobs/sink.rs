@@ -129,7 +129,8 @@ impl<'a> Sink<'a> {
         let grid = batch.boards.grids().get(row);
         let is_described = self.remarks.described.len() < DESCRIBED_PROBLEMS;
         let remedy = (is_described && grid.fits_turned_boxes()).then(|| Remedy::Boxes(grid.size.turned()));
-        let clash = || grid.to_grid()?.clashes().next().map(|clash| format!("no solution: {clash}"));
+        let symbols = &batch.boards.symbols;
+        let clash = || grid.clashes().next().map(|clash| format!("no solution: {}", clash.describe(symbols)));
         self.problem_with(remedy, row, || clash().unwrap_or_else(|| "no solution".into()));
         Status::Unsolvable
     }

@@ -2,7 +2,9 @@
 
 use super::{Job, Sink};
 use crate::kernel::{Findings, Solver};
-use crate::model::{Answers, Batch, Cell, Error, Grid, GridView, Records, Schema, Status};
+use crate::model::{
+    Answers, AnyCell, AnyGrid, Batch, Error, Grid, GridView, Records, Remedy, Schema, Status, Symbols, bits,
+};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Grades each answer against the rules and its puzzle's clues. Any valid completion is correct.
@@ -37,7 +39,19 @@ pub fn verdict(puzzle: &Grid, answer: &Grid) -> Status {
     judge(puzzle.into(), answer.into())
 }
 
+/// As [`verdict`], at any size, in the puzzle's boxes. A digit that the puzzle's pencil marks leave out is
+/// `changed-clue`, and an answer of another size is `invalid`.
+pub fn verdict_any(puzzle: &AnyGrid, answer: &AnyGrid) -> Status {
+    judge(puzzle.view(), answer.view())
+}
+
+/// The answer in the puzzle's boxes, unless it has another number of cells.
+fn fitted<'a>(puzzle: GridView, answer: GridView<'a>) -> Option<GridView<'a>> {
+    (answer.digits.len() == puzzle.digits.len()).then_some(GridView::new(puzzle.size, answer.digits))
+}
+
 fn judge(puzzle: GridView, answer: GridView) -> Status {
+    let Some(answer) = fitted(puzzle, answer) else { return Status::Invalid };
     match answer {
         _ if answer.has_clash() => Status::Conflict,
         _ if changed_clue(puzzle, answer).is_some() => Status::ChangedClue,
@@ -55,16 +69,40 @@ fn changed_clue(puzzle: GridView, answer: GridView) -> Option<usize> {
     answer.digits.iter().enumerate().position(|(cell, &digit)| digit != 0 && !allows(cell, digit))
 }
 
-fn why_wrong(puzzle: GridView, answer: GridView) -> String {
-    let (Some(puzzle), Some(answer)) = (puzzle.to_grid(), answer.to_grid()) else { return "wrong".into() };
-    let changed = Cell::all().find_map(|cell| {
-        let (clue, digit) = puzzle.get(cell).zip(answer.get(cell)).filter(|(clue, digit)| clue != digit)?;
-        Some(format!("the answer has {digit} at {cell}, where the clue is {clue}"))
-    });
-    let clash = answer.clashes().next().map(|clash| format!("in the answer, {clash}"));
-    clash
-        .or(changed)
-        .unwrap_or_else(|| format!("the answer leaves {} of 81 cells blank", 81 - answer.clues()))
+fn why_wrong(puzzle: GridView, answer: GridView, symbols: &Symbols) -> String {
+    let Some(answer) = fitted(puzzle, answer) else {
+        return format!("the puzzle is {}, but the answer is {}", puzzle.size, answer.size);
+    };
+    if let Some(clash) = answer.clashes().next() {
+        return format!("in the answer, {}", clash.describe(symbols));
+    }
+    let Some(cell) = changed_clue(puzzle, answer) else {
+        let cells = answer.digits.len();
+        return format!("the answer leaves {} of {cells} cells blank", cells - answer.clues());
+    };
+    let symbol = |digit: u8| char::from(symbols.of(digit));
+    let allowed = match puzzle.marks.map(|marks| marks[cell]) {
+        Some(0) => "there is no candidate".into(),
+        Some(mask) if !mask.is_power_of_two() => {
+            format!(
+                "the candidates are {}",
+                String::from_iter(bits(mask).map(|place| symbol(place as u8 + 1)))
+            )
+        }
+        _ => format!("the clue is {}", symbol(puzzle.digits[cell])),
+    };
+    format!(
+        "the answer has {} at {}, where {allowed}",
+        symbol(answer.digits[cell]),
+        AnyCell::at(puzzle.size, cell)
+    )
+}
+
+/// The other boxes, if the answer would be correct in them.
+fn turned_boxes(puzzle: GridView, answer: GridView) -> Option<Remedy> {
+    let size = puzzle.size.turned();
+    (size != puzzle.size && judge(GridView { size, ..puzzle }, answer) == Status::Correct)
+        .then_some(Remedy::Boxes(size))
 }
 
 impl Job for Verify {
@@ -106,7 +144,8 @@ impl Job for Verify {
                 (Ok(puzzle), Ok(answer)) => {
                     let verdict = judge(puzzle, answer);
                     if verdict != Status::Correct {
-                        sink.problem(row, || why_wrong(puzzle, answer));
+                        let cause = || why_wrong(puzzle, answer, &batch.boards.symbols);
+                        sink.problem_with(turned_boxes(puzzle, answer), row, cause);
                     }
                     verdict
                 }

@@ -1,11 +1,12 @@
 //! Pencil marks, kept both by cell and by digit, since each technique reads them its own way.
 
 use super::Action;
-use crate::model::geometry::{PEER_SETS, UNIT_SETS, UNITS, units_of};
-use crate::model::{Grid, bits};
+use super::layout::Layout;
+use crate::model::{GridView, bits};
 
 /// Digits count from 0 here, and a set of cells has a bit for each.
 pub struct Marks {
+    pub layout: &'static Layout,
     /// Each cell's candidates; none once it is filled.
     pub cells: [u16; 81],
     /// Each digit's possible cells.
@@ -16,19 +17,30 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub fn new(puzzle: &Grid) -> Marks {
-        let (mut placed, mut seen, mut blanks) = ([0u16; 27], [0u128; 9], (1 << 81) - 1);
-        for (cell, &digit) in puzzle.0.iter().enumerate().filter(|(_, digit)| **digit != 0) {
-            units_of(cell).into_iter().for_each(|unit| placed[unit] |= 1 << (digit - 1));
-            seen[usize::from(digit - 1)] |= PEER_SETS[cell];
+    /// What the clues leave, less whatever the puzzle's own pencil marks leave out.
+    pub fn new(layout: &'static Layout, puzzle: GridView) -> Marks {
+        let mut placed = [0u16; 27];
+        let mut seen = [0u128; 9];
+        let mut blanks = layout.cells;
+        let clues = puzzle.digits.try_into().unwrap_or_else(|_| layout.spread(puzzle.digits));
+        for (cell, &digit) in clues.iter().enumerate().filter(|(_, digit)| **digit != 0) {
+            layout.units_of(cell).into_iter().for_each(|unit| placed[unit] |= 1 << (digit - 1));
+            seen[usize::from(digit - 1)] |= layout.peer_sets[cell];
             blanks ^= 1 << cell;
         }
-        let blanks_in = UNIT_SETS.map(|unit| (blanks & unit).count_ones() as u8);
+        let blanks_in = std::array::from_fn(|unit| (blanks & layout.unit_sets[unit]).count_ones() as u8);
         let mut cells = [0; 81];
         bits(blanks).for_each(|cell| {
-            cells[cell] = units_of(cell).into_iter().fold(0x1ff, |open, unit| open & !placed[unit])
+            cells[cell] =
+                layout.units_of(cell).into_iter().fold(layout.digits, |open, unit| open & !placed[unit])
         });
-        Marks { cells, digits: seen.map(|seen| blanks & !seen), blanks, blanks_in }
+        let mut digits = [0; 9];
+        bits(layout.digits).for_each(|digit| digits[digit] = blanks & !seen[digit]);
+        let mut marks = Marks { layout, cells, digits, blanks, blanks_in };
+        for (cell, given) in puzzle.marks.into_iter().flatten().enumerate() {
+            bits(marks.cells[cell] & !given).for_each(|digit| marks.remove(digit, 1 << cell));
+        }
+        marks
     }
 
     pub fn is_full(&self) -> bool {
@@ -44,8 +56,8 @@ impl Marks {
         let others = !(1 << cell);
         self.digits.iter_mut().for_each(|cells| *cells &= others);
         (self.cells[cell], self.blanks) = (0, self.blanks & others);
-        units_of(cell).into_iter().for_each(|unit| self.blanks_in[unit] -= 1);
-        self.remove(digit, PEER_SETS[cell]);
+        self.layout.units_of(cell).into_iter().for_each(|unit| self.blanks_in[unit] -= 1);
+        self.remove(digit, self.layout.peer_sets[cell]);
     }
 
     pub fn apply(&mut self, action: &Action) {
@@ -64,12 +76,12 @@ impl Marks {
         let (once, twice) =
             candidates.iter().fold((0, 0), |(once, twice), mask| (once | mask, twice | once & mask));
         let digit = bits(once & !twice).next()?;
-        Some(((self.digits[digit] & UNIT_SETS[unit]).trailing_zeros() as usize, digit))
+        Some(((self.digits[digit] & self.layout.unit_sets[unit]).trailing_zeros() as usize, digit))
     }
 
     /// The candidates of each of a unit's cells.
     pub fn candidates(&self, unit: usize) -> [u16; 9] {
-        UNITS[unit].map(|cell| self.cells[usize::from(cell)])
+        self.layout.units[unit].map(|cell| self.cells[usize::from(cell)])
     }
 
     /// Goes through the units once. Gives whether it placed anything.

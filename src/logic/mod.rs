@@ -3,13 +3,15 @@
 //! Each technique only gains from what the others remove, so how far a set of them gets does not depend
 //! on the order of its steps. That is why isomorphs need the same hardest technique.
 
+mod layout;
 mod marks;
 mod step;
 mod techniques;
 
-pub use step::{Action, Grade, Step, Technique};
+pub use step::{Action, Grade, Sentence, Step, Technique};
 
-use crate::model::{Cell, Grid, bits};
+use crate::model::{Cell, Error, Grid, GridView, Size, bits};
+use layout::Layout;
 use marks::Marks;
 
 /// The hardest technique that a puzzle needs, which is [`Technique::Guess`] if the rest are not enough,
@@ -23,7 +25,22 @@ use marks::Marks;
 /// # Ok::<(), ninefold::ParseError>(())
 /// ```
 pub fn rate(puzzle: &Grid) -> Option<Technique> {
-    let (mut marks, mut hardest) = (Marks::new(puzzle), None);
+    rate_any(puzzle.into())
+}
+
+/// Refuses a size that the techniques do not cover.
+pub fn check_size(size: Size) -> Result<(), Error> {
+    Layout::of(size).map(drop)
+}
+
+fn marks_of(puzzle: GridView) -> Marks {
+    Marks::new(Layout::of(puzzle.size).expect("the caller has checked the size"), puzzle)
+}
+
+/// As [`rate`], for a size that has passed [`check_size`].
+pub fn rate_any(puzzle: GridView) -> Option<Technique> {
+    let mut marks = marks_of(puzzle);
+    let mut hardest = None;
     while !marks.is_full() {
         // Hidden singles are most of any solution, and here only their effect matters.
         if marks.place_hidden_singles() {
@@ -40,7 +57,14 @@ pub fn rate(puzzle: &Grid) -> Option<Technique> {
 /// The steps from a puzzle to its only `solution`. Where the techniques run out, the step is a guess
 /// that places the right digit in the cell with the fewest candidates.
 pub fn explain(puzzle: &Grid, solution: &Grid) -> Vec<Step> {
-    let (mut marks, mut steps) = (Marks::new(puzzle), Vec::with_capacity(64));
+    explain_any(puzzle.into(), solution.into())
+}
+
+/// As [`explain`], for a size that has passed [`check_size`].
+pub fn explain_any(puzzle: GridView, solution: GridView) -> Vec<Step> {
+    let mut marks = marks_of(puzzle);
+    let solution = Grid(marks.layout.spread(solution.digits));
+    let mut steps = Vec::with_capacity(64);
     let guess = |marks: &Marks| {
         let cell = Cell(bits(marks.blanks).min_by_key(|&cell| marks.cells[cell].count_ones())? as u8);
         Some(Step::placing(Technique::Guess, None, cell, solution.get(cell)?))

@@ -1,6 +1,6 @@
 //! Techniques, grades, and one step of a solution.
 
-use crate::model::{Cell, Digit, Digits, Unit};
+use crate::model::{Cell, Digit, Digits, Symbols, Unit};
 use crate::names::{self, UnknownName};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::{fmt, str::FromStr};
@@ -171,27 +171,43 @@ fn list(f: &mut fmt::Formatter, items: impl IntoIterator<Item = impl fmt::Displa
 
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: ", self.technique.name())?;
-        let removed = match (&self.action, self.units.first()) {
+        Sentence { step: self, symbols: &Symbols::default() }.fmt(f)
+    }
+}
+
+/// A step in words, with its digits in some symbols.
+pub struct Sentence<'a> {
+    pub step: &'a Step,
+    pub symbols: &'a Symbols,
+}
+
+impl fmt::Display for Sentence<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let step = self.step;
+        let symbol = |digit: Digit| char::from(self.symbols.of(digit.get()));
+        write!(f, "{}: ", step.technique.name())?;
+        let removed = match (&step.action, step.units.first()) {
             (Action::Remove(removed), _) => removed,
             (Action::Place(cell, digit), Some(unit)) => {
-                return write!(f, "{cell} is {digit}, its only place in {unit}");
+                return write!(f, "{cell} is {}, its only place in {unit}", symbol(*digit));
             }
-            (Action::Place(cell, digit), None) if self.technique == Technique::Guess => {
-                return write!(f, "no technique applies; {cell} is {digit}");
+            (Action::Place(cell, digit), None) if step.technique == Technique::Guess => {
+                return write!(f, "no technique applies; {cell} is {}", symbol(*digit));
             }
-            (Action::Place(cell, digit), None) => return write!(f, "{cell} is {digit}, its only candidate"),
+            (Action::Place(cell, digit), None) => {
+                return write!(f, "{cell} is {}, its only candidate", symbol(*digit));
+            }
         };
-        list(f, self.digits.iter())?;
+        list(f, step.digits.iter().map(symbol))?;
         f.write_str(" at ")?;
-        list(f, &self.cells)?;
-        if !self.units.is_empty() {
+        list(f, &step.cells)?;
+        if !step.units.is_empty() {
             f.write_str(" (")?;
-            list(f, &self.units)?;
+            list(f, &step.units)?;
             f.write_str(")")?;
         }
         f.write_str("; remove ")?;
-        list(f, removed.iter().map(|(cell, digit)| format!("{digit} from {cell}")))
+        list(f, removed.iter().map(|(cell, digit)| format!("{} from {cell}", symbol(*digit))))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::marks::Marks;
 use super::{Action, Step, Technique};
-use crate::model::geometry::{PEER_SETS, UNIT_SETS, UNITS};
 use crate::model::{Cell, Digit, Digits, Unit, bits};
 
 /// Squares first, as a person scans them.
@@ -74,10 +73,10 @@ fn naked_single(marks: &Marks) -> Option<Step> {
 /// the other.
 fn locked_candidates(marks: &Marks) -> Option<Step> {
     for (digit, &places) in marks.digits.iter().enumerate().filter(|(_, places)| **places != 0) {
-        for square in (18..27).filter(|&square| places & UNIT_SETS[square] != 0) {
-            let (top, left) = ((square - 18) / 3 * 3, 9 + square % 3 * 3);
-            for line in [top, top + 1, top + 2, left, left + 1, left + 2] {
-                let (in_square, on_line) = (places & UNIT_SETS[square], places & UNIT_SETS[line]);
+        for square in (18..27).filter(|&square| places & marks.layout.unit_sets[square] != 0) {
+            for line in marks.layout.crossing[square - 18].map(usize::from) {
+                let (in_square, on_line) =
+                    (places & marks.layout.unit_sets[square], places & marks.layout.unit_sets[line]);
                 let cells = in_square & on_line;
                 if cells != 0 && (cells == in_square) != (cells == on_line) {
                     let pattern = Pattern {
@@ -132,8 +131,8 @@ fn count(set: u16) -> u32 {
 }
 
 /// The cells at some of a unit's nine places.
-fn cells_at(unit: usize, places: u16) -> u128 {
-    bits(places).fold(0, |cells, place| cells | 1 << UNITS[unit][place])
+fn cells_at(marks: &Marks, unit: usize, places: u16) -> u128 {
+    bits(places).fold(0, |cells, place| cells | 1 << marks.layout.units[unit][place])
 }
 
 /// The units with more blanks than some number. In the others, the rest of a subset is a smaller one or
@@ -153,11 +152,11 @@ fn transposed(sets: [u16; 9]) -> [u16; 9] {
 fn naked_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
     open_units(marks, 2 * size - 1).find_map(|unit| {
         confined(marks.candidates(unit), size, |places, digits| {
-            let cells = cells_at(unit, places);
+            let cells = cells_at(marks, unit, places);
             Pattern { technique, units: 1 << unit, cells, digits }.removing(
                 marks,
                 digits,
-                UNIT_SETS[unit] ^ cells,
+                marks.layout.unit_sets[unit] ^ cells,
             )
         })
     })
@@ -167,7 +166,7 @@ fn naked_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step> 
 fn hidden_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
     open_units(marks, 2 * size).find_map(|unit| {
         confined(transposed(marks.candidates(unit)), size, |digits, places| {
-            let cells = cells_at(unit, places);
+            let cells = cells_at(marks, unit, places);
             Pattern { technique, units: 1 << unit, cells, digits }.removing(
                 marks,
                 Digits::ALL.0 ^ digits,
@@ -180,7 +179,9 @@ fn hidden_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step>
 /// A digit that some rows can hold only in as many columns leaves the rest of those columns; and the
 /// same with rows and columns exchanged.
 fn fish(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
-    let lines = |first: usize, which: u16| bits(which).fold(0, |cells, line| cells | UNIT_SETS[first + line]);
+    let lines = |first: usize, which: u16| {
+        bits(which).fold(0, |cells, line| cells | marks.layout.unit_sets[first + line])
+    };
     (0..9).filter(|&digit| marks.digits[digit] != 0).find_map(|digit| {
         let rows = std::array::from_fn(|row| (marks.digits[digit] >> (9 * row)) as u16 & 0x1ff);
         [(0, rows), (9, transposed(rows))].into_iter().find_map(|(first, sets)| {
@@ -199,13 +200,15 @@ fn wing(marks: &Marks, pivot_size: u32, technique: Technique) -> Option<Step> {
     let with = |size| bits(marks.blanks).filter(move |&cell| count(marks.cells[cell]) == size);
     let pairs = with(2).fold(0u128, |pairs, cell| pairs | 1 << cell);
     with(pivot_size).find_map(|pivot| {
-        let (own, pincers) = (marks.cells[pivot], pairs & PEER_SETS[pivot]);
+        let (own, pincers) = (marks.cells[pivot], pairs & marks.layout.peer_sets[pivot]);
         bits(pincers).flat_map(|a| bits(pincers & !1 << a).map(move |b| (a, b))).find_map(|(a, b)| {
             let (z, digits) = (marks.cells[a] & marks.cells[b], marks.cells[a] | marks.cells[b]);
             if count(z) != 1 || own != if pivot_size == 2 { digits ^ z } else { digits } {
                 return None;
             }
-            let seen = PEER_SETS[a] & PEER_SETS[b] & if pivot_size == 2 { !0 } else { PEER_SETS[pivot] };
+            let seen = marks.layout.peer_sets[a]
+                & marks.layout.peer_sets[b]
+                & if pivot_size == 2 { !0 } else { marks.layout.peer_sets[pivot] };
             Pattern { technique, units: 0, cells: 1 << pivot | 1 << a | 1 << b, digits }
                 .removing(marks, z, seen)
         })

@@ -1,6 +1,6 @@
 //! A puzzle or a solution of any size, owned or borrowed.
 
-use super::{Error, Grid, Size, Symbols, bits};
+use super::{AnyCell, AnyClash, Error, Grid, Size, Symbols, bits};
 use smallvec::SmallVec;
 use std::fmt;
 
@@ -163,6 +163,19 @@ impl<'a> GridView<'a> {
             }
         }
         twice != 0
+    }
+
+    /// Every pair of peers that hold the same digit, in row order.
+    pub fn clashes(self) -> impl Iterator<Item = AnyClash> + 'a {
+        let GridView { size, digits, .. } = self;
+        let suspects = if self.has_clash() { digits } else { &[] };
+        suspects.iter().enumerate().filter(|(_, digit)| **digit != 0).flat_map(move |(cell, &digit)| {
+            let is_peer =
+                move |other| size.place(cell).into_iter().zip(size.place(other)).any(|(a, b)| a == b);
+            let twins =
+                (cell + 1..digits.len()).filter(move |&other| digits[other] == digit && is_peer(other));
+            twins.map(move |twin| AnyClash { cells: [cell, twin].map(|at| AnyCell::at(size, at)), digit })
+        })
     }
 
     /// Whether its clashes would all go if the boxes lay the other way.

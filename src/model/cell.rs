@@ -1,7 +1,7 @@
 //! Digits, cells and units: small types in which a bad value cannot exist.
 
-use crate::model::OutOfRange;
 use crate::model::geometry::{PEERS, UNITS, units_of};
+use crate::model::{AnyCell, AnyClash, OutOfRange, Size, Symbols, UnitKind};
 use std::fmt;
 
 /// Checks a number that counts from 1 to 9, and gives it counted from 0.
@@ -139,7 +139,7 @@ impl Unit {
 
 impl fmt::Display for Unit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} {}", ["row", "column", "square"][self.index() / 9], self.0 % 9 + 1)
+        write!(f, "{} {}", UnitKind::ALL[self.index() / 9].name(), self.0 % 9 + 1)
     }
 }
 
@@ -189,9 +189,15 @@ impl Cell {
     }
 }
 
+impl From<Cell> for AnyCell {
+    fn from(cell: Cell) -> AnyCell {
+        AnyCell::at(Size::NINE, cell.index())
+    }
+}
+
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "r{}c{}", self.row(), self.column())
+        AnyCell::from(*self).fmt(f)
     }
 }
 
@@ -206,6 +212,7 @@ pub struct Clash {
 
 impl fmt::Display for Clash {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} and {} both hold {}", self.cells[0], self.cells[1], self.digit)
+        let clash = AnyClash { cells: self.cells.map(AnyCell::from), digit: self.digit.get() };
+        f.write_str(&clash.describe(&Symbols::default()))
     }
 }

@@ -1,6 +1,10 @@
-//! Which cells see which: units, peers and triads, as tables built at compile time.
+//! Which cells see which: units, peers and triads, as tables.
 //!
-//! Everything here counts from 0, and a cell's index is `row * 9 + column`.
+//! Everything here counts from 0, and a cell's index is `row * side + column`. The constants are for 9x9,
+//! and [`Geometry`] is for any size.
+
+use super::{Size, UnitKind};
+use std::{fmt, ops::Range, sync::LazyLock};
 
 /// The cells of the nine rows, then the nine columns, then the nine squares.
 pub const UNITS: [[u8; 9]; 27] = {
@@ -72,6 +76,67 @@ pub const fn units_of(cell: usize) -> [usize; 3] {
 pub const fn are_peers(a: usize, b: usize) -> bool {
     let (of_a, of_b) = (units_of(a), units_of(b));
     a != b && (of_a[0] == of_b[0] || of_a[1] == of_b[1] || of_a[2] == of_b[2])
+}
+
+/// The units of one size: its rows, then its columns, then its squares.
+#[derive(PartialEq, Eq)]
+pub struct Geometry {
+    size: Size,
+    /// Every digit, as a mask.
+    pub digits: u32,
+    cells: Vec<Vec<u16>>,
+    units_of: Vec<[u8; 3]>,
+}
+
+impl fmt::Debug for Geometry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.size.fmt(f)
+    }
+}
+
+impl Geometry {
+    pub fn of(size: Size) -> &'static Geometry {
+        static ALL: LazyLock<Vec<Geometry>> = LazyLock::new(|| {
+            Size::ALL.iter().flat_map(|size| [*size, size.turned()]).map(Geometry::new).collect()
+        });
+        ALL.iter().find(|geometry| geometry.size == size).expect("a size is one of these, or one turned")
+    }
+
+    fn new(size: Size) -> Geometry {
+        let side = size.side();
+        let mut geometry = Geometry {
+            size,
+            digits: (1 << side) - 1,
+            cells: vec![Vec::new(); 3 * side],
+            units_of: Vec::new(),
+        };
+        for cell in 0..size.cells() {
+            let units = UnitKind::ALL.map(|kind| geometry.unit(kind, size.place(cell)[kind as usize]));
+            units.iter().for_each(|&unit| geometry.cells[unit].push(cell as u16));
+            geometry.units_of.push(units.map(|unit| unit as u8));
+        }
+        geometry
+    }
+
+    pub fn units(&self) -> Range<usize> {
+        0..self.cells.len()
+    }
+
+    pub fn unit(&self, kind: UnitKind, number: usize) -> usize {
+        kind as usize * self.size.side() + number
+    }
+
+    /// A unit's cells, in row order.
+    #[inline]
+    pub fn cells(&self, unit: usize) -> impl Iterator<Item = usize> {
+        self.cells[unit].iter().map(|&cell| cell.into())
+    }
+
+    /// A cell's row, column and square.
+    #[inline]
+    pub fn units_of(&self, cell: usize) -> [usize; 3] {
+        self.units_of[cell].map(usize::from)
+    }
 }
 
 #[cfg(test)]

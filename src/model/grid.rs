@@ -1,7 +1,7 @@
 //! A puzzle or a solution.
 
 use super::geometry::UNITS;
-use super::{Cell, Clash, Digit, OutOfRange};
+use super::{AnyCell, Cell, Clash, Digit, GridView, OutOfRange};
 use std::fmt;
 
 /// The contents of 81 cells: a puzzle or a solution. It prints as one line, with `.` for a blank.
@@ -44,11 +44,10 @@ impl Grid {
 
     /// Every pair of peers that hold the same digit.
     pub fn clashes(&self) -> impl Iterator<Item = Clash> + '_ {
-        let filled = Cell::all().filter_map(|cell| Some((cell, self.get(cell)?)));
-        filled.flat_map(move |(cell, digit)| {
-            let twins = cell.peers().filter(move |&peer| peer > cell && self.get(peer) == Some(digit));
-            twins.map(move |peer| Clash { cells: [cell, peer], digit })
-        })
+        let cell = |AnyCell { row, column }| Cell((row - 1) * 9 + column - 1);
+        GridView::from(self)
+            .clashes()
+            .map(move |clash| Clash { cells: clash.cells.map(cell), digit: Digit(clash.digit) })
     }
 
     /// Whether two peers hold the same digit. It is much quicker than listing them.

@@ -1,5 +1,6 @@
 //! The vocabulary of every other folder. Nothing here reads text, or uses files or threads.
 
+mod any_cell;
 mod any_grid;
 mod batch;
 mod cell;
@@ -14,6 +15,7 @@ mod schema;
 mod size;
 mod symbols;
 
+pub use any_cell::{AnyCell, AnyClash, UnitKind};
 pub use any_grid::{AnyGrid, CellBuffer, GridView, Marks};
 pub use batch::{Batch, Boards};
 pub(crate) use cell::bits;

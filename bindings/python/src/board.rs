@@ -1,28 +1,49 @@
 //! The editable board. Rows, columns, squares and digits count from 1.
 
 use crate::value_error;
+use ninefold::internal::Told;
 use ninefold::jobs::Show;
-use ninefold::{Backtracking, Cell, Digit, Digits, Unit};
+use ninefold::{AnyBoard, AnyGrid, Backtracking, Size, UnitKind};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
 /// An editable board that keeps track of its conflicts. Rows, columns, squares and digits count from 1.
 #[pyclass(eq, module = "ninefold")]
 #[derive(PartialEq)]
-pub struct Board(ninefold::Board);
+pub struct Board(AnyBoard);
 
 type Place = (u8, u8);
 
-fn cell(row: i64, column: i64) -> PyResult<Cell> {
-    Cell::new(row, column).map_err(value_error)
+/// The rows and columns of a box.
+type Boxes = (usize, usize);
+
+/// What is pickled: the digits, and any pencil marks.
+type State = (Vec<u8>, Option<[u16; 81]>);
+
+/// Python would take the digits as they are for `bytes`.
+fn listed(digits: Vec<u8>) -> Vec<u32> {
+    digits.into_iter().map(u32::from).collect()
 }
 
-fn listed(digits: Digits) -> Vec<u32> {
-    digits.iter().map(|digit| digit.get().into()).collect()
+fn told(size: Option<usize>, boxes: Option<Boxes>, symbols: Option<&str>) -> PyResult<Told> {
+    let size = size.map(Size::new).transpose().map_err(value_error)?;
+    let boxes =
+        boxes.map(|(rows, columns)| Size::with_boxes(rows, columns)).transpose().map_err(value_error)?;
+    if let Some((size, boxes)) = size.zip(boxes).filter(|(size, boxes)| size.side() != boxes.side()) {
+        return Err(value_error(format!("box= makes a {boxes} board, and size= a {size} one")));
+    }
+    let told =
+        Told { size: boxes.or(size), symbols: symbols.map(str::parse).transpose().map_err(value_error)? };
+    told.check().map_err(value_error)?;
+    Ok(told)
 }
 
 impl Board {
-    fn search(&self, py: Python, limit: u64, max_calls: u64) -> PyResult<Backtracking> {
+    fn boxes(&self) -> Boxes {
+        (self.0.size().box_rows(), self.0.size().box_columns())
+    }
+
+    fn search(&self, py: Python, limit: u64, max_calls: u64) -> PyResult<Backtracking<AnyGrid>> {
         let found = py.detach(|| self.0.search(limit, max_calls));
         let advice = "raise max_calls, or use ninefold.solve or ninefold.count";
         if found.gave_up {
@@ -36,9 +57,27 @@ impl Board {
 #[pymethods]
 impl Board {
     #[new]
-    #[pyo3(signature = (text = None))]
-    fn new(text: Option<&str>) -> PyResult<Board> {
-        text.map_or(Ok(ninefold::Board::new()), str::parse).map(Board).map_err(value_error)
+    #[pyo3(signature = (text = None, size = None, r#box = None, symbols = None))]
+    fn new(
+        text: Option<&str>,
+        size: Option<usize>,
+        r#box: Option<Boxes>,
+        symbols: Option<&str>,
+    ) -> PyResult<Board> {
+        let told = told(size, r#box, symbols)?;
+        let Some(text) = text.map(str::as_bytes) else {
+            return Ok(Board(AnyBoard::new(told.notation().size)));
+        };
+        let notation = told
+            .of_texts(&[text])
+            .map_err(|tie| value_error(format!("{}; give size= or symbols=", tie.cause)))?;
+        notation.board(text).map(|grid| Board(grid.into())).map_err(value_error)
+    }
+
+    /// The number of cells in a row.
+    #[getter]
+    fn size(&self) -> usize {
+        self.0.size().side()
     }
 
     /// Make every cell blank.
@@ -48,54 +87,45 @@ impl Board {
 
     /// Put a digit in a cell, in place of any that was there.
     fn set(&mut self, row: i64, column: i64, digit: i64) -> PyResult<()> {
-        self.0.set(cell(row, column)?, Digit::new(digit).map_err(value_error)?);
-        Ok(())
+        self.0.set(row, column, digit).map_err(value_error)
     }
 
     /// Make a cell blank.
     fn clear_cell(&mut self, row: i64, column: i64) -> PyResult<()> {
-        cell(row, column).map(|cell| self.0.clear_cell(cell))
+        self.0.clear_cell(row, column).map_err(value_error)
     }
 
     /// The digit in a cell, or None.
     fn get(&self, row: i64, column: i64) -> PyResult<Option<u8>> {
-        Ok(self.0.get(cell(row, column)?).map(Digit::get))
+        self.0.get(row, column).map_err(value_error)
     }
 
     /// Whether a cell has no digit.
     fn is_blank(&self, row: i64, column: i64) -> PyResult<bool> {
-        Ok(self.0.is_blank(cell(row, column)?))
+        Ok(self.get(row, column)?.is_none())
     }
 
     /// A cell's square: left to right, then top to bottom.
-    #[staticmethod]
-    fn square(row: i64, column: i64) -> PyResult<u8> {
-        Ok(cell(row, column)?.square())
+    fn square(&self, row: i64, column: i64) -> PyResult<u8> {
+        self.0.square(row, column).map_err(value_error)
     }
 
     /// The digits that a blank cell could take without a clash.
     fn candidates(&self, row: i64, column: i64) -> PyResult<Vec<u32>> {
-        Ok(listed(self.0.candidates(cell(row, column)?)))
+        self.0.candidates(row, column).map(listed).map_err(value_error)
     }
 
     /// The digits in a "row", "column" or "square".
     fn placed(&self, unit: &str, number: i64) -> PyResult<Vec<u32>> {
-        let unit = match unit {
-            "row" => Unit::row(number),
-            "column" => Unit::column(number),
-            "square" => Unit::square(number),
-            other => return Err(value_error(format!("a unit is a row, column or square, not {other:?}"))),
+        let Some(kind) = UnitKind::ALL.into_iter().find(|kind| kind.name() == unit) else {
+            return Err(value_error(format!("a unit is a row, column or square, not {unit:?}")));
         };
-        Ok(listed(self.0.placed(unit.map_err(value_error)?)))
+        self.0.placed(kind, number).map(listed).map_err(value_error)
     }
 
     /// Every pair of cells, each a row and a column, that see each other and hold the same digit.
     fn clashes(&self) -> Vec<(Place, Place)> {
-        self.0
-            .clashes()
-            .iter()
-            .map(|clash| clash.cells.map(|cell| (cell.row(), cell.column())).into())
-            .collect()
+        self.0.clashes().iter().map(|clash| clash.cells.map(|cell| (cell.row, cell.column)).into()).collect()
     }
 
     /// A table of the digits in each unit, and a line for each clash.
@@ -103,7 +133,7 @@ impl Board {
         self.0.conflicts()
     }
 
-    /// Whether every unit holds all nine digits.
+    /// Whether every unit holds every digit.
     fn is_solved(&self) -> bool {
         self.0.is_solved()
     }
@@ -121,7 +151,7 @@ impl Board {
         self.search(py, limit, max_calls).map(|found| found.count)
     }
 
-    /// The 81 cells on one line, with a dot for a blank.
+    /// The cells, or the pencil marks, on one line, with a dot for a blank.
     fn line(&self) -> String {
         self.0.grid().to_string()
     }
@@ -131,11 +161,28 @@ impl Board {
     }
 
     fn __repr__(&self) -> String {
-        format!("Board('{}')", self.line())
+        match self.0.size() {
+            Size::NINE => format!("Board('{}')", self.line()),
+            _ => format!("Board('{}', box={:?})", self.line(), self.boxes()),
+        }
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
-        (py.get_type::<Board>(), (self.line(),))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Py<PyAny>, usize, Boxes), State) {
+        let grid = self.0.grid();
+        (
+            py.get_type::<Board>(),
+            (py.None(), self.size(), self.boxes()),
+            (grid.digits().to_vec(), grid.marks().copied()),
+        )
+    }
+
+    fn __setstate__(&mut self, state: State) -> PyResult<()> {
+        let grid = match state {
+            (_, Some(marks)) => AnyGrid::from_marks(marks),
+            (digits, None) => AnyGrid::from_digits(self.0.size(), &digits).map_err(value_error)?,
+        };
+        self.0 = grid.into();
+        Ok(())
     }
 
     /// How a notebook draws it, with clashes in red.

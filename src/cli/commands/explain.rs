@@ -9,7 +9,9 @@ use anyhow::Result;
 #[command(after_help = "\
 Examples:
   ninefold explain puzzle.txt                    As numbered sentences
-  ninefold explain puzzles.txt -o traces.jsonl   As a JSON array for each puzzle")]
+  ninefold explain puzzles.txt -o traces.jsonl   As a JSON array for each puzzle
+
+Sizes go up to 9x9. Given pencil marks, it starts from those candidates.")]
 pub struct Args {
     #[command(flatten)]
     common: Common,

@@ -11,7 +11,7 @@ Examples:
   ninefold rate puzzles.csv -o graded.csv
 
 Grades: easy is singles; medium adds locked candidates and pairs; hard adds triples, X-wing, swordfish,
-XY-wing and XYZ-wing; extreme is beyond those.")]
+XY-wing and XYZ-wing; extreme is beyond those. Sizes go up to 9x9.")]
 pub struct Args {
     #[command(flatten)]
     common: Common,
