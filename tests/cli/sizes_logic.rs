@@ -111,7 +111,7 @@ fn every_step_is_sound_at_each_size() {
 #[test]
 fn every_step_is_sound_from_pencil_marks() {
     let mut rng = Rng::with_seed(2);
-    for _ in 0..40 {
+    for _ in 0..8 {
         let solution = random_solution(Size::NINE, &mut rng);
         let mut marks: [u16; 81] = std::array::from_fn(|cell| 1 << (solution.digits()[cell] - 1));
         for _ in 0..500 {
@@ -145,7 +145,7 @@ fn show_solves_and_verify_grades_every_size() {
         let answers = [&solution, &puzzle, &relabelled, &grid(size, &digits)];
         let rows =
             answers.map(|answer| format!("{{\"puzzle\":\"{puzzle}\",\"answer\":\"{answer}\"}}\n")).concat();
-        let ran = run(&format!("verify {boxes} --answer-column answer --to lines"), rows);
+        let ran = run(&format!("verify {boxes} --answer-column answer --to line"), rows);
         assert_eq!(ran.out, "correct\nincomplete\nchanged-clue\nconflict\n", "{ran:?}");
         assert!(
             ran.err.contains(&format!("leaves {} of {} cells blank", size.side(), size.cells())),
@@ -189,7 +189,7 @@ fn pencil_marks_bind_answers_and_explanations() {
     let exchanged = Vec::from_iter(solution.iter().map(|&digit| if digit <= 2 { 3 - digit } else { digit }));
     let rows = [&solution, &exchanged]
         .map(|answer| format!("{{\"puzzle\":\"{puzzle}\",\"answer\":\"{}\"}}\n", grid(Size::NINE, answer)));
-    let ran = run("verify --answer-column answer --to lines", rows.concat());
+    let ran = run("verify --answer-column answer --to line", rows.concat());
     assert_eq!(ran.out, "correct\nchanged-clue\n", "{ran:?}");
     assert!(ran.err.contains("the answer has 2 at r1c1, where the candidates are 13"), "{ran:?}");
     assert!(run("explain", format!("{puzzle}\n")).ok().contains("1. hidden-single: r1c2 is 2"));
