@@ -90,9 +90,9 @@ fn conflicts_equal_those_recomputed_at_every_size() {
             let holds = |kind: usize, digit| {
                 filled.iter().any(|&at| model[at] == digit && units(at)[kind] == units(cell)[kind])
             };
-            for kind in 0..3 {
+            for (kind, number) in numbers.into_iter().enumerate() {
                 let held: Vec<u8> = (1..=side as u8).filter(|&digit| holds(kind, digit)).collect();
-                assert_eq!(board.placed(UnitKind::ALL[kind], numbers[kind]).unwrap(), held);
+                assert_eq!(board.placed(UnitKind::ALL[kind], number).unwrap(), held);
             }
             let free =
                 (1..=side as u8).filter(|&digit| model[cell] == 0 && !(0..3).any(|kind| holds(kind, digit)));
