@@ -27,7 +27,7 @@ pub use sink::{DESCRIBED_PROBLEMS, Remarks, Sink};
 pub use solve::{Solve, SolveAll};
 #[cfg(feature = "cli")]
 pub(crate) use verify::judge;
-pub use verify::{CellScore, Verify, verdict};
+pub use verify::{CellScore, Verify, verdict, verdict_any};
 
 use crate::kernel::Solver;
 use crate::model::{Batch, Error, Schema};
