@@ -1,14 +1,19 @@
 //! The one runner for boards in memory, which every binding uses. A binding only converts types.
 
+mod source;
+
+pub use source::{SAMPLE_ROWS, Source};
+
 use super::{Job, Remarks, Sink};
 use crate::kernel::Solver;
-use crate::model::{Answers, Batch, Boards, Error, ParseError, Records, Status};
+use crate::model::{Answers, Batch, Boards, Error, ParseError, Records, Remedy, Size, Status};
+use crate::notation::Notation;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::{Mutex, PoisonError};
 use std::{num::NonZeroUsize, ops::Range, thread};
 
-/// Fewer boards than this are not worth another thread.
+/// Fewer boards than this are not worth another thread, if they are plain and no larger than 9x9.
 const SMALLEST_BLOCK: usize = 64;
 /// How many threads to keep busy when the caller names no number.
 const USUAL_THREADS: usize = 8;
@@ -17,21 +22,6 @@ const USUAL_THREADS: usize = 8;
 pub fn thread_pool(threads: Option<NonZeroUsize>) -> Result<ThreadPool, Error> {
     let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| Error::Thread(error.to_string()))
-}
-
-/// A column of boards in the caller's own form.
-pub trait Source: Sync {
-    /// How many rows it has.
-    fn rows(&self) -> usize;
-
-    /// The boards of some rows. A null reads as [`ParseError::NoBoard`].
-    fn read(&self, rows: Range<usize>) -> Boards;
-
-    /// Whether a row is missing, which is no failure.
-    fn is_null(&self, row: usize) -> bool;
-
-    /// A row's position in the run.
-    fn position(&self, row: usize) -> u64;
 }
 
 /// A row that has no result.
@@ -43,6 +33,8 @@ pub struct Failure {
     pub status: Status,
     /// Why.
     pub cause: String,
+    /// What would settle it.
+    pub remedy: Option<Remedy>,
 }
 
 /// Why a run ended early.
@@ -59,6 +51,7 @@ pub struct Run<'a, S> {
     job: &'a dyn Job,
     boards: &'a S,
     answers: Option<&'a S>,
+    notation: &'a Notation,
     block: usize,
 }
 
@@ -68,6 +61,7 @@ impl<'a, S: Source> Run<'a, S> {
         job: &'a dyn Job,
         boards: &'a S,
         answers: Option<&'a S>,
+        notation: &'a Notation,
         threads: Option<NonZeroUsize>,
     ) -> Result<Self, Error> {
         let rows = boards.rows();
@@ -75,7 +69,7 @@ impl<'a, S: Source> Run<'a, S> {
             return Err(Error::Impossible(format!("there are {rows} puzzles but {answers} answers")));
         }
         let share = rows.div_ceil(threads.map_or(USUAL_THREADS, NonZeroUsize::get));
-        Ok(Run { job, boards, answers, block: job.block().min(share.max(SMALLEST_BLOCK)) })
+        Ok(Run { job, boards, answers, notation, block: block(job, notation, share) })
     }
 
     /// How many records each block but the last gives.
@@ -108,8 +102,8 @@ impl<'a, S: Source> Run<'a, S> {
     fn batch(&self, rows: Range<usize>) -> Batch {
         Batch {
             first: self.boards.position(rows.start),
-            boards: self.boards.read(rows.clone()),
-            answers: self.answers.map(|answers| answers.read(rows)),
+            boards: self.boards.read(self.notation, rows.clone()),
+            answers: self.answers.map(|answers| answers.read(&self.notation.of_answers(), rows)),
         }
     }
 
@@ -129,8 +123,12 @@ impl<'a, S: Source> Run<'a, S> {
             failed = failed.or_else(|| self.first_failed(&records, first));
             store(records);
         };
-        apply(self.job, solver, &batch, watch).map_err(Stop::Error)?;
-        let failure = failed.map(|(row, status)| Failure { row, status, cause: self.cause(solver, row) });
+        let remarks = apply(self.job, solver, &batch, watch).map_err(Stop::Error)?;
+        let failure = failed.map(|(row, status)| {
+            let described = remarks.described.into_iter().find(|(at, ..)| first + at == row);
+            let (_, cause, remedy) = described.or_else(|| self.describe(solver, row)).unwrap_or_default();
+            Failure { row, status, cause, remedy }
+        });
         Ok(earliest(failure.into_iter().chain(self.lost_answer(&batch, first))))
     }
 
@@ -146,16 +144,23 @@ impl<'a, S: Source> Run<'a, S> {
         unreadable(batch.answers.as_ref()?, first, |row, _| !source.is_null(row))
     }
 
-    /// A row is run again for its cause, since nulls may have used up its block's descriptions.
-    fn cause(&self, solver: &Solver, row: usize) -> String {
+    /// Runs a row again for its cause, when nulls have used up its block's descriptions.
+    fn describe(&self, solver: &Solver, row: usize) -> Option<(usize, String, Option<Remedy>)> {
         let brief = self.job.brief();
         let remarks = apply(brief.as_deref().unwrap_or(self.job), solver, &self.batch(row..row + 1), drop);
-        let described = remarks.unwrap_or_default().described;
-        described.into_iter().next().map(|(_, cause, _)| cause).unwrap_or_default()
+        remarks.ok()?.described.into_iter().next()
     }
 }
 
-/// The short way for a batch of one board, on this thread and soon over. Gives `None` if the board
+/// The boards in a block, given a thread's share of them. Work grows faster than a board's cells, and one
+/// large board, or one in pencil marks, may be worth a thread.
+fn block(job: &dyn Job, notation: &Notation, share: usize) -> usize {
+    let weight = notation.size.cells().pow(2).div_ceil(Size::NINE.cells().pow(2));
+    let smallest = if weight > 1 || notation.marks { 1 } else { SMALLEST_BLOCK };
+    job.block().div_ceil(weight).min(share.max(smallest))
+}
+
+/// The short way for a batch of one plain 9x9 board, on this thread and soon over. Gives `None` if the board
 /// fails or needs longer, and so needs a [`Run`].
 pub fn run_briefly(job: &dyn Job, batch: &Batch) -> Result<Option<Records>, Error> {
     if ambiguous(batch, 0).is_some() {
@@ -209,5 +214,5 @@ fn unreadable(
     matters: impl Fn(usize, &ParseError) -> bool,
 ) -> Option<Failure> {
     let (row, fault) = boards.faults().iter().find(|(row, fault)| matters(first + row, fault))?;
-    Some(Failure { row: first + row, status: Status::Invalid, cause: fault.to_string() })
+    Some(Failure { row: first + row, status: Status::Invalid, cause: fault.to_string(), remedy: None })
 }

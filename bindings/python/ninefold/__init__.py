@@ -1,17 +1,22 @@
 """Solve, count, verify, generate and grade Sudoku in bulk.
 
-Each function takes a string, a list of strings, a NumPy integer array of shape (N, 81) or (N, 9, 9) with 0,
+Each function takes a string, a list of strings, a NumPy integer array of shape (N, n*n) or (N, n, n) with 0,
 -1 or a mask for a blank, or an Arrow column (pyarrow, Polars, pandas), and gives results in the same form.
 Nulls (None, NaN, pandas.NA, a wholly masked board) stay nulls. A board that fails raises `BoardError`; with
 `return_status=True` the result is instead a pair, whose second part has each row's status. `threads` is one
 for each core by default.
+
+A call's boards have one size and one set of symbols, which are recognised unless `size`, `box` (rows,
+columns) or `symbols` gives them. A search gives up after `max_guesses`: None is never, and "auto" is never up
+to 9x9 and a million above.
 """
 
 import os
 from typing import Any, Literal
 
 from . import _native
-from ._containers import Container, Digits, Rating, container_of
+from ._calls import Box, Call, Guesses, at_least
+from ._containers import Container, Digits, Rating
 from ._native import Board, Job, __version__
 
 __all__ = [
@@ -45,59 +50,94 @@ class BoardError(ValueError):
         return f"board {self.index}: {self.cause} ({self.status})"
 
 
-def _at_least(least: int, name: str, value: int | None, most: int = 2**64 - 1) -> None:
-    if value is not None and not least <= value <= most:
-        raise ValueError(f"{name} must be from {least} to {most}, not {value}")
-
-
 def _seed(seed: int | None) -> int:
-    _at_least(0, "seed", seed)
+    at_least(0, "seed", seed)
     return int.from_bytes(os.urandom(8), "little") if seed is None else seed
 
 
-def _columns(job: Job, given: Container, answers: Any, statuses: bool, threads: int | None) -> list[Any]:
-    """The job's columns, and then its statuses if they are wanted."""
-    _at_least(1, "threads", threads, 1024)
-    beside = None if answers is None else container_of(answers).native
-    return _native.run(job, given.native, beside, given.kind, statuses, threads)
-
-
-def _run(job: Job, boards: Any, return_status: bool, threads: int | None) -> Any:
+def _run(
+    job: Job,
+    boards: Any,
+    return_status: bool,
+    threads: int | None,
+    size: int | None,
+    box: Box | None,
+    symbols: str | None,
+    max_guesses: Guesses = "auto",
+) -> Any:
     """Runs a job that has one column."""
-    if type(boards) is str and not return_status and (one := _native.run_one(job, boards, None)):
+    usual = size is box is symbols is None and max_guesses == "auto" and not return_status
+    if usual and type(boards) is str and (one := _native.run_one(job, boards, None)):
         return one[0]
-    given = container_of(boards)
-    columns = tuple(map(given.column, _columns(job, given, None, return_status, threads)))
+    call = Call.of(size, box, symbols, max_guesses, threads)
+    given = call.container(boards)
+    columns = tuple(map(given.column, call.columns(job, given, None, return_status)))
     return columns if return_status else columns[0]
 
 
 def solve(
-    boards: Any, *, unique: bool = False, return_status: bool = False, threads: int | None = None
+    boards: Any,
+    *,
+    unique: bool = False,
+    size: int | None = None,
+    box: Box | None = None,
+    symbols: str | None = None,
+    max_guesses: Guesses = "auto",
+    return_status: bool = False,
+    threads: int | None = None,
 ) -> Any:
     """Each board's first solution. With `unique`, a board that has several fails too."""
-    return _run(_SOLVE_UNIQUE if unique else _SOLVE, boards, return_status, threads)
+    return _run(
+        _SOLVE_UNIQUE if unique else _SOLVE, boards, return_status, threads, size, box, symbols, max_guesses
+    )
 
 
 def count(
-    boards: Any, limit: int | None = 1_000_000, *, return_status: bool = False, threads: int | None = None
+    boards: Any,
+    limit: int | None = 1_000_000,
+    *,
+    size: int | None = None,
+    box: Box | None = None,
+    symbols: str | None = None,
+    max_guesses: Guesses = "auto",
+    return_status: bool = False,
+    threads: int | None = None,
 ) -> Any:
     """The number of each board's solutions, or `limit` if it has at least that many. None lifts the limit."""
-    _at_least(1, "limit", limit)
-    return _run(Job.count(limit), boards, return_status, threads)
+    at_least(1, "limit", limit)
+    return _run(Job.count(limit), boards, return_status, threads, size, box, symbols, max_guesses)
 
 
-def verify(puzzles: Any, answers: Any, *, threads: int | None = None) -> Any:
+def verify(
+    puzzles: Any,
+    answers: Any,
+    *,
+    size: int | None = None,
+    box: Box | None = None,
+    symbols: str | None = None,
+    threads: int | None = None,
+) -> Any:
     """Each answer's verdict: correct, incomplete, changed-clue, conflict or invalid, the last to apply."""
-    if type(puzzles) is type(answers) is str and (one := _native.run_one(_VERIFY, puzzles, answers)):
+    usual = size is box is symbols is None
+    if (
+        usual
+        and type(puzzles) is type(answers) is str
+        and (one := _native.run_one(_VERIFY, puzzles, answers))
+    ):
         return one[0]
-    given = container_of(puzzles)
-    return given.column(_columns(_VERIFY, given, [None] if answers is None else answers, True, threads)[0])
+    # The job searches only for a score, which is not given here.
+    call = Call.of(size, box, symbols, 0, threads)
+    given = call.container(puzzles)
+    return given.column(call.columns(_VERIFY, given, [None] if answers is None else answers, True)[0])
 
 
 def generate(
     n: int,
     *,
     seed: int | None = None,
+    size: int | None = None,
+    box: Box | None = None,
+    symbols: str | None = None,
     clues: int | tuple[int, int] | None = None,
     symmetry: Literal["none", "rotate90", "rotate180", "mirror", "flip"] = "none",
     grade: Literal["easy", "medium", "hard", "extreme"] | None = None,
@@ -105,6 +145,7 @@ def generate(
     output: Literal["list", "numpy", "arrow"] = "list",
     start: int = 0,
     max_tries: int | None = None,
+    max_guesses: Guesses = "auto",
     threads: int | None = None,
 ) -> Any:
     """`n` puzzles with one solution each, from position `start` of the seed's series.
@@ -113,22 +154,34 @@ def generate(
     """
     span = clues if clues is None or isinstance(clues, tuple) else (clues, clues)
     for name, value in [("n", n), ("start", start), ("clues", span and min(span)), ("max_tries", max_tries)]:
-        _at_least(0, name, value, 2**62)
+        at_least(0, name, value, 2**62)
     if output not in ("list", "numpy", "arrow"):
         raise ValueError(f"output must be list, numpy or arrow, not {output!r}")
+    call = Call.of(size, box, symbols, max_guesses, threads)
     given = Container([])
     if output != "list":
         library = __import__({"numpy": "numpy", "arrow": "pyarrow"}[output])
-        given = container_of(library.empty((0, 81), "u1") if output == "numpy" else library.array([]))
+        cells = (call.reading.side or 9) ** 2
+        given = call.container(library.empty((0, cells), "u1") if output == "numpy" else library.array([]))
     given.native = range(start, start + n)
-    job = Job.generate(_seed(seed), span, symmetry, grade, max_tries, with_solution)
-    columns = tuple(map(given.column, _columns(job, given, None, False, threads)))
+    job = Job.generate(call.reading, _seed(seed), span, symmetry, grade, max_tries, with_solution)
+    columns = tuple(map(given.column, call.columns(job, given, None, False)))
     return columns if with_solution else columns[0]
 
 
-def minimize(boards: Any, *, seed: int = 0, return_status: bool = False, threads: int | None = None) -> Any:
+def minimize(
+    boards: Any,
+    *,
+    seed: int = 0,
+    size: int | None = None,
+    box: Box | None = None,
+    symbols: str | None = None,
+    max_guesses: Guesses = "auto",
+    return_status: bool = False,
+    threads: int | None = None,
+) -> Any:
     """Each puzzle without its redundant clues. `seed` decides the order in which they are tried."""
-    return _run(Job.minimize(_seed(seed)), boards, return_status, threads)
+    return _run(Job.minimize(_seed(seed)), boards, return_status, threads, size, box, symbols, max_guesses)
 
 
 def shuffle(
@@ -137,44 +190,77 @@ def shuffle(
     *,
     copies: int = 1,
     seed: int | None = None,
+    size: int | None = None,
+    box: Box | None = None,
+    symbols: str | None = None,
     return_status: bool = False,
     threads: int | None = None,
 ) -> Any:
     """`copies` random isomorphs of each board in turn; with `solutions`, (boards, solutions) moved alike."""
-    _at_least(1, "copies", copies, 2**32 - 1)
+    at_least(1, "copies", copies, 2**32 - 1)
     job = Job.shuffle(_seed(seed), copies, solutions is not None)
     if copies == 1 and solutions is None:
-        return _run(job, boards, return_status, threads)
-    given = container_of(boards)
+        return _run(job, boards, return_status, threads, size, box, symbols)
+    call = Call.of(size, box, symbols, "auto", threads)
+    given = call.container(boards)
     columns = tuple(
-        given.column(values, copies) for values in _columns(job, given, solutions, return_status, threads)
+        given.column(values, copies) for values in call.columns(job, given, solutions, return_status)
     )
     return columns if len(columns) > 1 else columns[0]
 
 
-def canon(boards: Any, *, return_status: bool = False, threads: int | None = None) -> Any:
+def canon(
+    boards: Any,
+    *,
+    size: int | None = None,
+    box: Box | None = None,
+    symbols: str | None = None,
+    return_status: bool = False,
+    threads: int | None = None,
+) -> Any:
     """The one form that each board shares with all of its isomorphs."""
-    return _run(_CANON, boards, return_status, threads)
+    return _run(_CANON, boards, return_status, threads, size, box, symbols)
 
 
-def rate(boards: Any, *, return_status: bool = False, threads: int | None = None) -> Any:
+def rate(
+    boards: Any,
+    *,
+    size: int | None = None,
+    box: Box | None = None,
+    symbols: str | None = None,
+    max_guesses: Guesses = "auto",
+    return_status: bool = False,
+    threads: int | None = None,
+) -> Any:
     """Each puzzle's grade, hardest technique, clues and the kernel's guesses.
 
     A string gives a `Rating`, a list a list of them, an array a record array, and a column a table.
     """
-    if type(boards) is str and not return_status and (one := _native.run_one(_RATE, boards, None)):
+    usual = size is box is symbols is None and max_guesses == "auto" and not return_status
+    if usual and type(boards) is str and (one := _native.run_one(_RATE, boards, None)):
         return Rating(*one)
-    given = container_of(boards)
-    columns = _columns(_RATE, given, None, return_status, threads)
+    call = Call.of(size, box, symbols, max_guesses, threads)
+    given = call.container(boards)
+    columns = call.columns(_RATE, given, None, return_status)
     return (given.ratings(columns[:4]), given.column(columns[4])) if return_status else given.ratings(columns)
 
 
-def explain(boards: Any, *, return_status: bool = False, threads: int | None = None) -> Any:
+def explain(
+    boards: Any,
+    *,
+    size: int | None = None,
+    box: Box | None = None,
+    symbols: str | None = None,
+    max_guesses: Guesses = "auto",
+    return_status: bool = False,
+    threads: int | None = None,
+) -> Any:
     """Each puzzle's steps: a list of dicts, or in an Arrow column the same as JSON text."""
     import json
 
-    given = container_of(boards)
-    steps, *statuses = _columns(_EXPLAIN, given, None, return_status, threads)
+    call = Call.of(size, box, symbols, max_guesses, threads)
+    given = call.container(boards)
+    steps, *statuses = call.columns(_EXPLAIN, given, None, return_status)
     if given.kind != "arrow":
         steps = [text and json.loads(text) for text in steps]
     if not isinstance(given, Digits):

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from ._shapes import Shape, shape_of
+
 
 class Rating(NamedTuple):
     """How hard a puzzle is."""
@@ -32,13 +34,13 @@ def _is_null(value: Any) -> bool:
     return value is None or any(value is getattr(sys.modules.get("pandas"), na, None) for na in ("NA", "NaT"))
 
 
-def _filled(array: Any) -> Any:
+def _filled(array: Any, length: int) -> Any:
     """A masked array's cells, with its board's own blank for a masked one: -1 may not stand beside 0."""
     cells = array.filled(0)
-    if cells.dtype.kind not in "if" or cells.size % 81 or cells.min(initial=0) >= 0:
+    if cells.dtype.kind not in "if" or cells.min(initial=0) >= 0:
         return cells
-    boards = cells.reshape(-1, 81).copy()
-    masked = sys.modules["numpy"].ma.getmaskarray(array).reshape(-1, 81)
+    boards = cells.reshape(-1, length).copy()
+    masked = sys.modules["numpy"].ma.getmaskarray(array).reshape(-1, length)
     boards[masked & (boards == -1).any(axis=1, keepdims=True)] = -1
     return boards.reshape(cells.shape)
 
@@ -49,7 +51,7 @@ def _plain(boards: Iterable[Any]) -> list[Any]:
     def plain(board: Any) -> Any:
         if _is_null(board):
             return None
-        return _filled(board) if _is_a(board, "numpy.ma", "MaskedArray") else board
+        return _filled(board, board.size) if _is_a(board, "numpy.ma", "MaskedArray") else board
 
     return [board if type(board) is str else plain(board) for board in boards]
 
@@ -58,6 +60,8 @@ class Container:
     """A list of strings; the other containers override what differs."""
 
     kind = "list"
+    # The cells in a board's row, where the container itself tells.
+    side: int | None = None
 
     def __init__(self, native: Any) -> None:
         self.native = native
@@ -80,17 +84,13 @@ class Digits(Container):
 
     kind = "numpy"
 
-    def __init__(self, array: Any) -> None:
+    def __init__(self, array: Any, shape: Shape) -> None:
         self.numpy = sys.modules["numpy"]
-        if array.dtype.kind not in "iu":
-            raise TypeError(f"expected an array of integers, not of {array.dtype}")
-        self.single = array.shape in [(81,), (9, 9)]
-        self.shape = array.shape if self.single else array.shape[1:]
-        if self.shape not in [(81,), (9, 9)]:
-            raise ValueError(f"expected the shape (N, 81) or (N, 9, 9), not {array.shape}")
+        self.side, self.single, self.shape = shape.side, shape.single, shape.result
         self.dtype = array.dtype
         packed = self.numpy.ascontiguousarray(array, array.dtype.newbyteorder("<"))
-        super().__init__((packed.reshape(-1, 81).view("u1"), array.dtype.kind == "i", None))
+        rows = packed.reshape(-1, shape.length).view("u1")
+        super().__init__((rows, array.itemsize, shape.side, array.dtype.kind == "i", None))
 
     def array(self, values: Any) -> Any:
         """A row for each result, with zeros or an empty string where there is none."""
@@ -113,9 +113,10 @@ class Digits(Container):
 class MaskedDigits(Digits):
     """A masked cell is a blank, and a wholly masked board a null. Results are masked where there is none."""
 
-    def __init__(self, array: Any) -> None:
-        super().__init__(_filled(array))
-        self.native = (*self.native[:2], self.numpy.ma.getmaskarray(array).reshape(-1, 81).all(axis=1))
+    def __init__(self, array: Any, shape: Shape) -> None:
+        super().__init__(_filled(array, shape.length), shape)
+        nulls = self.numpy.ma.getmaskarray(array).reshape(-1, shape.length).all(axis=1)
+        self.native = (*self.native[:-1], nulls)
 
     def array(self, values: Any) -> Any:
         array = self.numpy.ma.array(super().array(values), mask=False)
@@ -191,17 +192,18 @@ class Pandas(Arrow):
         return self.pandas.DataFrame(super().ratings(columns))
 
 
-def container_of(boards: Any) -> Container:
+def container_of(boards: Any, side: int | None) -> Container:
+    """`side` chooses between the readings of an array's shape."""
     if isinstance(boards, str):
         return Text([boards])
     if isinstance(boards, list | tuple):
         return Container(_plain(boards))
     if _is_a(boards, "numpy.ma", "MaskedArray") and boards.ndim > 0:
-        return MaskedDigits(boards)
+        return MaskedDigits(boards, shape_of(boards, side))
     if _is_null(boards):
         return Text([None])
     if _is_a(boards, "numpy", "ndarray"):
-        return Digits(boards)
+        return Digits(boards, shape_of(boards, side))
     if _is_a(boards, "pandas", "Series"):
         return Pandas(boards)
     if _is_a(boards, "polars", "Series"):

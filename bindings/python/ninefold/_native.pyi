@@ -1,6 +1,8 @@
 from typing import Any, Literal, final
 
 __version__: str
+SIDES: list[int]
+SAMPLE_ROWS: int
 
 @final
 class Board:
@@ -23,6 +25,15 @@ class Board:
     def _repr_svg_(self) -> str: ...
 
 @final
+class Reading:
+    def __new__(
+        cls, size: int | None, box: tuple[int, int] | None, symbols: str | None, marks: bool = False
+    ) -> Reading: ...
+    @property
+    def side(self) -> int | None: ...
+    def settled_by(self, boards: Any) -> Reading: ...
+
+@final
 class Job:
     @staticmethod
     def solve(unique: bool) -> Job: ...
@@ -32,6 +43,7 @@ class Job:
     def verify() -> Job: ...
     @staticmethod
     def generate(
+        reading: Reading,
         seed: int,
         clues: tuple[int, int] | None,
         symmetry: str,
@@ -51,7 +63,14 @@ class Job:
     def explain() -> Job: ...
 
 def run(
-    job: Job, boards: Any, answers: Any, container: str, with_status: bool, threads: int | None
+    job: Job,
+    boards: Any,
+    answers: Any,
+    reading: Reading,
+    container: str,
+    with_status: bool,
+    max_guesses: int | None,
+    threads: int | None,
 ) -> list[Any]: ...
 def run_one(job: Job, board: str, answer: str | None) -> list[Any] | None: ...
 def fresh_name(name: str, taken: list[str]) -> str: ...

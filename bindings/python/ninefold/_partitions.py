@@ -32,6 +32,11 @@ class Partition:
     def boards(self, column: str) -> Any:
         return self.fragment.to_table(self.schema, columns=[column])[column]
 
+    def batches(self, column: str) -> Iterator[Any]:
+        """The same as `boards`, a little at a time."""
+        for batch in self.fragment.to_batches(self.schema, columns=[column], batch_size=4096):
+            yield batch[column]
+
     def read(self) -> Any:
         table = self.fragment.to_table(self.schema)
         for name, labels in self.labels.items():

@@ -21,8 +21,9 @@ from distributed import Client, LocalCluster
 
 import ninefold
 
+from ._calls import Box, Call, Guesses
 from ._containers import Container
-from ._native import fresh_name
+from ._native import SAMPLE_ROWS, Job, fresh_name
 from ._partitions import Partition, partitions_of
 
 __all__ = ["dedupe", "generate", "solve"]
@@ -82,19 +83,44 @@ def _read(source: Any, column: str) -> list[Partition]:
     return partitions
 
 
-def _solved(partition: Partition, column: str, unique: bool) -> Any:
+def _settled(call: Call, partitions: list[Partition], column: str) -> Call:
+    """The call with the size and symbols of the dataset's first boards, so that no partition guesses."""
+    sample, rows = [], 0
+    for batch in (batch for partition in partitions for batch in partition.batches(column)):
+        if present := len(batch) - batch.null_count:
+            sample.append(batch)
+            rows += present
+        if rows >= SAMPLE_ROWS:
+            break
+    boards = pa.chunked_array(sample, partitions[0].schema.field(column).type)
+    return call._replace(reading=call.reading.settled_by(boards))
+
+
+def _solved(partition: Partition, column: str, unique: bool, call: Call) -> Any:
     table = partition.read()
-    results = ninefold.solve(table[column], unique=unique, return_status=True, threads=1)
+    given = call.container(table[column])
+    results = map(given.column, call.columns(Job.solve(unique), given, None, True))
     for name, values in zip(("solution", "status"), results, strict=True):
         table = table.append_column(fresh_name(name, table.column_names), values)
     return table
 
 
 def solve(
-    source: Any, target: Any, *, column: str = "puzzle", unique: bool = False, client: Any = None
+    source: Any,
+    target: Any,
+    *,
+    column: str = "puzzle",
+    unique: bool = False,
+    size: int | None = None,
+    box: Box | None = None,
+    symbols: str | None = None,
+    max_guesses: Guesses = "auto",
+    client: Any = None,
 ) -> None:
     """Write `source`'s rows to `target` with a `solution` and a `status` added."""
-    _write(target, client, partial(_solved, column=column, unique=unique), _read(source, column))
+    partitions = _read(source, column)
+    call = _settled(Call.of(size, box, symbols, max_guesses, 1), partitions, column)
+    _write(target, client, partial(_solved, column=column, unique=unique, call=call), partitions)
 
 
 def _generated(start: int, n: int, recipe: dict[str, Any]) -> Any:
@@ -114,9 +140,9 @@ def generate(
     _write(target, client, make, starts, [min(partition_rows, n - start) for start in starts])
 
 
-def _forms(partition: Partition, first: int, column: str) -> Any:
+def _forms(partition: Partition, first: int, column: str, call: Call) -> Any:
     """Each board's canonical form, as text whatever the column's type, and its place."""
-    forms, _ = ninefold._columns(ninefold._CANON, Container(partition.boards(column)), None, True, 1)
+    forms, _ = call.columns(Job.canon(), Container(partition.boards(column)), None, True)
     places = np.arange(first, first + len(forms), dtype="int64")
     return pd.DataFrame({"form": pd.array(forms, "string[pyarrow]"), "place": places}).dropna()
 
@@ -126,14 +152,14 @@ def _later_copies(forms: Any) -> Any:
     return ordered.loc[ordered["form"].duplicated(), ["place"]]
 
 
-def _copies(partitions: list[Partition], column: str) -> Iterator[Any]:
+def _copies(partitions: list[Partition], column: str, call: Call) -> Iterator[Any]:
     """For each partition, a frame with each `row` of it that repeats an earlier board.
 
     It is a generator so that Dask chooses how to shuffle only when the client is connected.
     """
     bounds = [number * _PARTITION for number in range(len(partitions) + 1)]
     meta = pd.DataFrame({"form": pd.array([], "string[pyarrow]"), "place": np.empty(0, "int64")})
-    forms = dd.from_map(_forms, partitions, bounds[:-1], column=column, meta=meta)
+    forms = dd.from_map(partial(_forms, column=column, call=call), partitions, bounds[:-1], meta=meta)
     copies = forms.shuffle(on="form").map_partitions(_later_copies, meta=meta[["place"]])
     yield from (
         copies.assign(row=copies["place"] % _PARTITION).set_index("place", divisions=bounds).to_delayed()
@@ -157,7 +183,17 @@ def _without(partition: Partition, copies: Any) -> Any:
     return pa.table([_filtered(column, keep) for column in table.columns], schema=table.schema)
 
 
-def dedupe(source: Any, target: Any, *, column: str = "puzzle", client: Any = None) -> None:
+def dedupe(
+    source: Any,
+    target: Any,
+    *,
+    column: str = "puzzle",
+    size: int | None = None,
+    box: Box | None = None,
+    symbols: str | None = None,
+    client: Any = None,
+) -> None:
     """Write the first row of each isomorphism class, and any row that holds no board."""
     partitions = _read(source, column)
-    _write(target, client, _without, partitions, _copies(partitions, column))
+    call = _settled(Call.of(size, box, symbols, "auto", 1), partitions, column)
+    _write(target, client, _without, partitions, _copies(partitions, column, call))

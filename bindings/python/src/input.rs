@@ -3,8 +3,8 @@
 use crate::value_error;
 use arrow_array::{Array, ArrayRef, NullArray, cast::AsArray, new_empty_array, types::Float64Type};
 use arrow_schema::DataType;
-use ninefold::internal::{self, Boards, board_from_integers, boards_from_arrow};
-use ninefold::{Grid, ParseError};
+use ninefold::internal::{self, Boards, Notation, boards_from_arrow};
+use ninefold::{ParseError, Size};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -13,12 +13,18 @@ use pyo3::types::{PyList, PyRange, PyTuple};
 use pyo3_arrow::input::AnyArray;
 use std::{fmt::Display, ops::Range, sync::Arc};
 
+/// The places in pencil marks: nine for each cell.
+const PLACES: usize = 729;
+
 /// Keeps Python's data alive.
 pub enum Given<'py> {
     Texts(Vec<Option<PyBackedStr>>),
     Digits {
-        /// Each row is 81 little-endian integers.
+        /// Each row is a board's little-endian integers.
         bytes: PyReadonlyArray2<'py, u8>,
+        /// The bytes in each.
+        width: usize,
+        side: usize,
         signed: bool,
         /// Which rows of a masked array are nulls.
         nulls: Option<PyReadonlyArray1<'py, bool>>,
@@ -38,9 +44,21 @@ pub struct Chunks {
 /// What threads may share.
 pub enum Source<'a> {
     Texts(&'a [Option<PyBackedStr>]),
-    Digits { bytes: &'a [u8], width: usize, signed: bool, nulls: Option<&'a [bool]> },
+    Digits(Digits<'a>),
     Arrow(&'a Chunks),
     Positions(u64, usize),
+}
+
+/// An array with a row of integers for each board.
+pub struct Digits<'a> {
+    pub size: Size,
+    /// The bytes in an integer.
+    pub width: usize,
+    /// The bytes in a row.
+    stride: usize,
+    bytes: &'a [u8],
+    signed: bool,
+    nulls: Option<&'a [bool]>,
 }
 
 impl<'py> Given<'py> {
@@ -60,7 +78,8 @@ impl<'py> Given<'py> {
             return Ok(Given::Positions(boards.getattr("start")?.extract()?, boards.len()?));
         }
         if boards.is_instance_of::<PyTuple>() {
-            return boards.extract().map(|(bytes, signed, nulls)| Given::Digits { bytes, signed, nulls });
+            let (bytes, width, side, signed, nulls) = boards.extract()?;
+            return Ok(Given::Digits { bytes, width, side, signed, nulls });
         }
         Chunks::new(boards).map(Given::Arrow)
     }
@@ -68,12 +87,14 @@ impl<'py> Given<'py> {
     pub fn source(&self) -> PyResult<Source<'_>> {
         Ok(match self {
             Given::Texts(texts) => Source::Texts(texts),
-            Given::Digits { bytes, signed, nulls } => Source::Digits {
+            Given::Digits { bytes, width, side, signed, nulls } => Source::Digits(Digits {
+                size: Size::new(*side).map_err(value_error)?,
+                width: *width,
+                stride: bytes.shape()[1],
                 bytes: bytes.as_slice().map_err(value_error)?,
-                width: bytes.shape()[1] / 81,
                 signed: *signed,
                 nulls: nulls.as_ref().map(|nulls| nulls.as_slice()).transpose().map_err(value_error)?,
-            },
+            }),
             Given::Arrow(chunks) => Source::Arrow(chunks),
             &Given::Positions(first, count) => Source::Positions(first, count),
         })
@@ -84,7 +105,7 @@ impl internal::Source for Source<'_> {
     fn rows(&self) -> usize {
         match self {
             Source::Texts(texts) => texts.len(),
-            Source::Digits { bytes, width, .. } => bytes.len() / (81 * width),
+            Source::Digits(digits) => digits.bytes.len() / digits.stride,
             Source::Arrow(chunks) => chunks.starts[chunks.arrays.len()],
             Source::Positions(_, count) => *count,
         }
@@ -98,37 +119,70 @@ impl internal::Source for Source<'_> {
         match self {
             Source::Texts(texts) => texts[row].is_none(),
             Source::Arrow(chunks) => chunks.slices(row..row + 1).any(|array| array.logical_null_count() > 0),
-            Source::Digits { nulls, .. } => nulls.is_some_and(|nulls| nulls[row]),
+            Source::Digits(digits) => digits.is_null(row),
             Source::Positions(..) => false,
         }
     }
 
-    fn read(&self, rows: Range<usize>) -> Boards {
-        match *self {
-            Source::Texts(texts) => {
-                texts[rows].iter().map(|text| text.as_ref().ok_or(ParseError::NoBoard)?.parse()).collect()
-            }
-            Source::Digits { bytes, width, signed, .. } => bytes
-                [rows.start * 81 * width..rows.end * 81 * width]
-                .chunks_exact(81 * width)
-                .zip(rows)
-                .map(|(cells, row)| {
-                    if self.is_null(row) {
-                        Err(ParseError::NoBoard)
-                    } else {
-                        board_from_integers(cells, signed)
-                    }
-                })
-                .collect(),
+    fn text(&self, row: usize) -> Option<Vec<u8>> {
+        match self {
+            Source::Texts(texts) => texts[row].as_ref().map(|text| text.as_bytes().into()),
             Source::Arrow(chunks) => {
-                let mut parts = chunks.slices(rows).filter_map(|array| boards_from_arrow(&array));
-                let mut boards = parts.next().unwrap_or_default();
-                parts.for_each(|part| {
-                    (0..part.len()).for_each(|row| boards.push(part.get(row).copied().map_err(Clone::clone)))
-                });
-                boards
+                let value = chunks.slices(row..row + 1).find(|array| !array.is_empty())?;
+                let text = arrow_cast::cast(&value, &DataType::LargeBinary).ok()?;
+                Some(text.as_binary::<i64>().value(0).into())
             }
-            Source::Positions(..) => vec![Grid::EMPTY; rows.len()].into(),
+            Source::Digits(_) | Source::Positions(..) => None,
+        }
+    }
+
+    fn read(&self, notation: &Notation, rows: Range<usize>) -> Boards {
+        let mut boards = notation.boards(rows.len());
+        match self {
+            Source::Texts(texts) => texts[rows].iter().for_each(|text| {
+                boards.add(
+                    text.as_ref().map_or(Err(ParseError::NoBoard), |text| notation.board(text.as_bytes())),
+                )
+            }),
+            Source::Digits(digits) => rows.for_each(|row| digits.add(notation, row, &mut boards)),
+            Source::Arrow(chunks) => chunks.slices(rows).for_each(|array| {
+                boards_from_arrow(notation, &array, &mut boards).expect("the type was checked")
+            }),
+            Source::Positions(..) => return notation.blank_boards(rows.len()),
+        }
+        boards
+    }
+}
+
+impl Digits<'_> {
+    pub fn are_marks(&self) -> bool {
+        self.stride == PLACES * self.width
+    }
+
+    fn is_null(&self, row: usize) -> bool {
+        self.nulls.is_some_and(|nulls| nulls[row])
+    }
+
+    fn add(&self, notation: &Notation, row: usize, boards: &mut Boards) {
+        let integers = &self.bytes[row * self.stride..][..self.stride];
+        if self.is_null(row) {
+            boards.add(Err(ParseError::NoBoard));
+        } else if self.size.side() != notation.size.side() {
+            boards.add(Err(ParseError::OtherSize { found: self.size, expected: notation.size }));
+        } else if self.are_marks() {
+            let text: Vec<u8> = integers.chunks(self.width).map(|integer| self.character(integer)).collect();
+            boards.add(notation.board(&text));
+        } else {
+            notation.add_integers(integers, self.signed, boards);
+        }
+    }
+
+    /// What a place in pencil marks would be as text.
+    fn character(&self, integer: &[u8]) -> u8 {
+        match integer {
+            [low @ 0..=9, high @ ..] if high.iter().all(|&byte| byte == 0) => b'0' + low,
+            minus_one if self.signed && minus_one.iter().all(|&byte| byte == u8::MAX) => b'.',
+            _ => b'#',
         }
     }
 }
@@ -141,7 +195,7 @@ impl Chunks {
         let chunked = column.extract::<AnyArray>()?.into_chunked_array();
         let (mut arrays, field) = chunked.map_err(|error| wrong_type(&PyErr::from(error)))?.into_inner();
         let mut kind = field.data_type().clone();
-        if boards_from_arrow(&new_empty_array(&kind)).is_none() {
+        if boards_from_arrow(&Notation::PLAIN, &new_empty_array(&kind), &mut Boards::default()).is_none() {
             // A library has to guess the type of a column with no values. A struct is a whole table.
             if matches!(kind, DataType::Struct(_)) || arrays.iter().any(has_values) {
                 return Err(wrong_type(&format!("this is {kind}")));

@@ -1,5 +1,6 @@
 //! The crate's jobs, as Python sees them.
 
+use crate::reading::Reading;
 use crate::{run_error, value_error};
 use ninefold::dataset::Recipe;
 use ninefold::jobs::{self, Solutions};
@@ -37,6 +38,7 @@ impl Job {
 
     #[staticmethod]
     fn generate(
+        reading: &Reading,
         seed: u64,
         clues: Option<(usize, usize)>,
         symmetry: &str,
@@ -45,6 +47,9 @@ impl Job {
         with_solution: bool,
     ) -> PyResult<Job> {
         let mut recipe = Recipe::default();
+        (reading.size() == ninefold::Size::NINE)
+            .then_some(())
+            .ok_or_else(|| value_error("only 9x9 is made"))?;
         recipe.seed = seed;
         recipe.clues = clues.map(|(fewest, most)| fewest..=most);
         recipe.symmetry = symmetry.parse().map_err(value_error)?;

@@ -1,17 +1,16 @@
 //! Results, written by the workers straight into the buffers that Python will own.
 
+use crate::arrow::to_arrow;
 use crate::input::Source;
-use arrow_array::{ArrayRef, FixedSizeListArray, Int64Array, LargeBinaryArray, StringArray, UInt8Array};
-use arrow_buffer::{Buffer, NullBuffer, OffsetBuffer};
-use arrow_schema::{DataType, Field};
+use arrow_schema::DataType;
 use memmap2::MmapMut;
-use ninefold::internal::{Kind, Records, Value};
+use ninefold::internal::{Kind, Notation, Records, Value};
 use ninefold::jobs::{Job, Status};
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadwriteArray1};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::types::{PyList, PyString};
 use pyo3::{IntoPyObjectExt, prelude::*};
-use std::{borrow::Cow, sync::Arc};
+use std::borrow::Cow;
 
 /// What the caller gets back.
 pub enum Container {
@@ -25,7 +24,7 @@ pub enum Container {
 impl Container {
     pub fn new(name: &str, boards: &Source) -> Container {
         match (name, boards) {
-            ("numpy", Source::Digits { width, .. }) => Container::Numpy(*width),
+            ("numpy", Source::Digits(digits)) => Container::Numpy(digits.width),
             ("numpy", _) => Container::Numpy(1),
             ("arrow", Source::Arrow(chunks)) => Container::Arrow(match &chunks.kind {
                 DataType::Dictionary(_, values) => DataType::clone(values),
@@ -48,7 +47,7 @@ impl Container {
 }
 
 /// A column's values, or some rows of them.
-enum Column<B, N, T> {
+pub enum Column<B, N, T> {
     Boards(B),
     Numbers(N),
     Texts(T),
@@ -99,8 +98,15 @@ pub struct Part<'a> {
 }
 
 impl<'py> Sheet<'py> {
-    pub fn new(py: Python<'py>, job: &dyn Job, boards: usize, container: &Container) -> PyResult<Self> {
-        let (rows, stride) = (boards.saturating_mul(job.copies()), 81 * container.width().unwrap_or(1));
+    pub fn new(
+        py: Python<'py>,
+        job: &dyn Job,
+        boards: usize,
+        container: &Container,
+        notation: &Notation,
+    ) -> PyResult<Self> {
+        let rows = boards.saturating_mul(job.copies());
+        let stride = notation.size.cells() * container.width().unwrap_or(1);
         // `vec!` would abort the interpreter.
         let mut trial = Vec::<u8>::new();
         trial
@@ -151,6 +157,7 @@ impl<'py> Sheet<'py> {
         self,
         py: Python<'py>,
         container: &Container,
+        notation: &Notation,
         with_status: bool,
     ) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let words = || {
@@ -168,14 +175,14 @@ impl<'py> Sheet<'py> {
             };
             match (container, column) {
                 (Container::Arrow(kind), column) => {
-                    let array = py.detach(|| to_arrow(column, present, kind));
+                    let array = py.detach(|| to_arrow(column, present, kind, notation));
                     pyo3_arrow::PyArray::from_array_ref(array).into_bound_py_any(py)
                 }
                 (Container::Numpy(_), Column::Numbers(numbers)) => {
                     (numbers.into_pyarray(py), present.into_pyarray(py)).into_bound_py_any(py)
                 }
                 (_, Column::Boards(bytes)) => {
-                    list(py, bytes.chunks(81).map(|board| str::from_utf8(board).ok()), &present)
+                    list(py, bytes.chunks(self.stride).map(|board| str::from_utf8(board).ok()), &present)
                 }
                 (_, Column::Numbers(numbers)) => list(py, numbers.into_iter(), &present),
                 (_, Column::Texts(texts)) => list(py, texts.into_iter(), &present),
@@ -186,8 +193,10 @@ impl<'py> Sheet<'py> {
 }
 
 impl Part<'_> {
-    pub fn store(&mut self, records: &Records, container: &Container) {
+    pub fn store(&mut self, records: &Records, container: &Container, notation: &Notation) {
         let (first, width) = (self.stored, container.width());
+        let cells = notation.size.cells();
+        let mut text = Vec::with_capacity(cells);
         self.stored += records.statuses.len();
         self.statuses[first..]
             .iter_mut()
@@ -197,16 +206,18 @@ impl Part<'_> {
             for (record, row) in (first..self.stored).enumerate() {
                 match (&mut *column, records.value(record, index, Kind::Board), width) {
                     (Column::Boards(bytes), Value::Board(grid), None) => {
-                        bytes.as_chunks_mut().0[row] = grid.to_ascii()
+                        text.clear();
+                        grid.write(&notation.symbols, &mut text);
+                        bytes[row * cells..][..cells].copy_from_slice(&text);
                     }
                     (Column::Boards(bytes), Value::Board(grid), Some(1)) => {
-                        bytes.as_chunks_mut().0[row] = *grid.digits()
+                        bytes[row * cells..][..cells].copy_from_slice(grid.digits)
                     }
                     (Column::Boards(bytes), Value::Board(grid), Some(width)) => {
-                        bytes[row * 81 * width..]
+                        bytes[row * cells * width..]
                             .iter_mut()
                             .step_by(width)
-                            .zip(grid.digits())
+                            .zip(grid.digits)
                             .for_each(|(low, &digit)| *low = digit);
                     }
                     (Column::Numbers(numbers), Value::Number(number), _) => numbers[row] = number as i64,
@@ -222,7 +233,7 @@ impl Part<'_> {
 /// A single record's values or, if it has none, its status.
 pub fn one_record<'py>(py: Python<'py>, records: &Records) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let value = |column| match records.value(0, column, Kind::Board) {
-        Value::Board(grid) => String::from_utf8_lossy(&grid.to_ascii()).into_bound_py_any(py),
+        Value::Board(grid) => grid.to_text(&Notation::PLAIN.symbols).into_bound_py_any(py),
         Value::Number(number) => number.into_bound_py_any(py),
         Value::Text(text) => text.into_bound_py_any(py),
         Value::Null => Ok(py.None().into_bound(py)),
@@ -238,48 +249,4 @@ fn list<'py>(
     present: &[bool],
 ) -> PyResult<Bound<'py, PyAny>> {
     Ok(PyList::new(py, values.zip(present).map(|(value, present)| present.then_some(value)))?.into_any())
-}
-
-/// Boards take the type that they came in, if Arrow can cast to it.
-fn to_arrow(
-    column: Column<Buffer, Vec<i64>, Vec<Cow<str>>>,
-    present: Vec<bool>,
-    kind: &DataType,
-) -> ArrayRef {
-    let nulls = present.contains(&false).then(|| NullBuffer::from(present.as_slice()));
-    let lists = |values: ArrayRef, size, nulls| -> ArrayRef {
-        Arc::new(FixedSizeListArray::new(
-            Arc::new(Field::new_list_field(values.data_type().clone(), true)),
-            size,
-            values,
-            nulls,
-        ))
-    };
-    let boards = match (column, kind) {
-        (Column::Numbers(numbers), _) => return Arc::new(Int64Array::new(numbers.into(), nulls)),
-        (Column::Texts(texts), _) => {
-            return Arc::new(StringArray::from_iter(
-                texts.iter().zip(present).map(|(text, present)| present.then_some(text)),
-            ));
-        }
-        (
-            Column::Boards(bytes),
-            DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _),
-        ) => {
-            let cells = Arc::new(UInt8Array::new(bytes.into(), None));
-            if item.data_type().is_nested() {
-                lists(lists(cells, 9, None), 9, nulls)
-            } else {
-                lists(cells, 81, nulls)
-            }
-        }
-        (Column::Boards(bytes), _) => Arc::new(LargeBinaryArray::new(
-            OffsetBuffer::from_repeated_length(81, present.len()),
-            bytes,
-            nulls,
-        )),
-    };
-    let text = arrow_cast::cast(&boards, &DataType::LargeUtf8).ok().filter(|_| !kind.is_nested());
-    let plain = text.unwrap_or(boards);
-    arrow_cast::cast(&plain, kind).unwrap_or(plain)
 }

@@ -44,16 +44,17 @@ impl Pool {
     }
 }
 
-/// Runs `work` in a pool while this thread watches for signals. It gets a kernel that stops when they
-/// come, and a way to ask whether they have.
+/// Runs `work` in a pool while this thread watches for signals. It gets `solver`, made to stop when
+/// they come, and a way to ask whether they have.
 pub fn run<T: Send>(
     py: Python,
+    solver: Solver,
     threads: Option<NonZeroUsize>,
     work: impl FnOnce(&Solver, &(dyn Fn() -> bool + Sync)) -> T + Send,
 ) -> PyResult<T> {
     let pool = Pool::take(py, threads)?;
     let cancelled = Arc::new(AtomicBool::new(false));
-    let solver = Solver::new().cancelled_by(cancelled.clone());
+    let solver = solver.cancelled_by(cancelled.clone());
     let result = py.detach(|| {
         pool.workers.in_place_scope(|scope| {
             let (sender, done) = channel();

@@ -306,3 +306,22 @@ def test_the_default_is_a_local_cluster_and_old_results_are_not_mixed_in(source,
     with pytest.raises(ValueError, match="no column 'quiz'"):
         ninefold.dask.solve(source, tmp_path / "other", column="quiz")
     assert read(tmp_path / "out")["puzzle"].to_pylist() == PUZZLES[:10]
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "statuses"),
+    [
+        # Alone, the later boards would be 6x6, and in figures.
+        ("...C..DAAD..C...", ["1" + "." * 35, "." * 16], ["invalid", "solved"]),
+        ("123456789" * 81, ["." * 81, "123456789" * 81], ["solved", "solved"]),
+    ],
+)
+def test_every_partition_has_the_first_boards_notation(client, tmp_path, first, later, statuses):
+    parts = [[None], [first] * 150, [None] + [first] * 50, later[:1], later[1:]]
+    (tmp_path / "in").mkdir()
+    for number, part in enumerate(parts):
+        pq.write_table(pa.table({"puzzle": part}), tmp_path / f"in/part.{number}.parquet")
+    ninefold.dask.solve(str(tmp_path / "in"), str(tmp_path / "out"), client=client)
+    table = read(tmp_path / "out")
+    assert table["status"].to_pylist()[-2:] == statuses
+    assert table["solution"].equals(ninefold.solve(table["puzzle"], return_status=True)[0])
