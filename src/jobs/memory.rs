@@ -157,7 +157,9 @@ impl<'a, S: Source> Run<'a, S> {
 fn block(job: &dyn Job, notation: &Notation, share: usize) -> usize {
     let weight = notation.size.cells().pow(2).div_ceil(Size::NINE.cells().pow(2));
     let smallest = if weight > 1 || notation.marks { 1 } else { SMALLEST_BLOCK };
-    job.block().div_ceil(weight).min(share.max(smallest))
+    // Enough to fill the lanes, if there are that many.
+    let largest = (job.block() / weight).max(SMALLEST_BLOCK).min(job.block());
+    largest.min(share.max(smallest))
 }
 
 /// The short way for a batch of one plain 9x9 board, on this thread and soon over. Gives `None` if the board

@@ -66,7 +66,7 @@ def _run(
     max_guesses: Guesses = "auto",
 ) -> Any:
     """Runs a job that has one column."""
-    usual = size is box is symbols is None and max_guesses == "auto" and not return_status
+    usual = size is None and box is None and symbols is None and max_guesses == "auto" and not return_status
     if usual and type(boards) is str and (one := _native.run_one(job, boards, None)):
         return one[0]
     call = Call.of(size, box, symbols, max_guesses, threads)
@@ -118,7 +118,7 @@ def verify(
     threads: int | None = None,
 ) -> Any:
     """Each answer's verdict: correct, incomplete, changed-clue, conflict or invalid, the last to apply."""
-    usual = size is box is symbols is None
+    usual = size is None and box is None and symbols is None
     if (
         usual
         and type(puzzles) is type(answers) is str
@@ -236,7 +236,7 @@ def rate(
 
     A string gives a `Rating`, a list a list of them, an array a record array, and a column a table.
     """
-    usual = size is box is symbols is None and max_guesses == "auto" and not return_status
+    usual = size is None and box is None and symbols is None and max_guesses == "auto" and not return_status
     if usual and type(boards) is str and (one := _native.run_one(_RATE, boards, None)):
         return Rating(*one)
     call = Call.of(size, box, symbols, max_guesses, threads)

@@ -126,7 +126,7 @@ def test_a_board_of_another_size_is_invalid_in_its_place():
     for wrap in (list, pl.Series):
         statuses = ninefold.solve(wrap(boards), return_status=True)[1]
         assert list(statuses) == [None] * 300 + ["invalid"] + ["solved"] * 3
-    with pytest.raises(ninefold.BoardError, match="board 300: .*4x4 board, expected 6x6"):
+    with pytest.raises(ninefold.BoardError, match=r"board 300: .*4x4 board, expected 6x6"):
         ninefold.solve(boards)
     assert ninefold.verify(six, np.ones((3, 81), int)) == ["invalid"] * 3
 
