@@ -296,7 +296,7 @@ def test_a_column_that_cannot_hold_boards_leaves_no_files(run, tmp_path):
     write_halves(pa.table({"puzzle": range(6)}), tmp_path / "in")
     with pytest.raises(TypeError, match="Int64"):
         run()
-    assert list((tmp_path / "out").iterdir()) == []
+    assert not (tmp_path / "out").exists()
 
 
 def test_the_default_is_a_local_cluster_and_old_results_are_not_mixed_in(source, tmp_path):
@@ -325,3 +325,12 @@ def test_every_partition_has_the_first_boards_notation(client, tmp_path, first, 
     table = read(tmp_path / "out")
     assert table["status"].to_pylist()[-2:] == statuses
     assert table["solution"].equals(ninefold.solve(table["puzzle"], return_status=True)[0])
+
+
+def test_a_run_that_fails_in_one_partition_leaves_no_files(client, tmp_path):
+    (tmp_path / "in").mkdir()
+    for number, board in enumerate([[0] * 81, [-1] + [0] * 80]):
+        pq.write_table(pa.table({"puzzle": [board]}), tmp_path / f"in/part.{number}.parquet")
+    with pytest.raises(ninefold.BoardError, match="both -1 and 0"):
+        ninefold.dask.solve(str(tmp_path / "in"), str(tmp_path / "out"), client=client)
+    assert list((tmp_path / "out").iterdir()) == []
