@@ -47,9 +47,7 @@ impl Job {
         with_solution: bool,
     ) -> PyResult<Job> {
         let mut recipe = Recipe::default();
-        (reading.size() == ninefold::Size::NINE)
-            .then_some(())
-            .ok_or_else(|| value_error("only 9x9 is made"))?;
+        recipe.size = reading.size();
         recipe.seed = seed;
         recipe.clues = clues.map(|(fewest, most)| fewest..=most);
         recipe.symmetry = symmetry.parse().map_err(value_error)?;
