@@ -113,6 +113,12 @@ impl Reporter {
         if unlisted > 0 && !self.quiet {
             note(format_args!("... and {unlisted} more"));
         }
+        if summary.unproven > 0 && !self.quiet {
+            let count = summary.unproven;
+            note(format_args!(
+                "{count} of the puzzles may not be minimal: a search gave up, so its clue was kept"
+            ));
+        }
         if self.stats.is_some() || self.names_columns {
             summary.columns.iter().for_each(|(what, name)| note(format_args!("column of {what}: {name:?}")));
         }

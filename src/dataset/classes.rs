@@ -1,6 +1,6 @@
 //! An exact set of isomorphism classes, in about 46 bytes each.
 
-use crate::model::{Error, Grid};
+use crate::model::{Error, GridView};
 use hashbrown::{HashTable, hash_table::Entry};
 use std::hash::{BuildHasher, RandomState};
 
@@ -29,7 +29,7 @@ pub struct Classes {
 
 impl Classes {
     /// Adds a class, given its [`canon`](super::canon)ical form.
-    pub fn insert(&mut self, canonical: &Grid) -> Result<Seen, Error> {
+    pub fn insert(&mut self, canonical: GridView) -> Result<Seen, Error> {
         let (key, next, Classes { blocks, numbers, hasher }) = (pack(canonical), self.len(), self);
         let key_of = |&number: &u32| &blocks[number as usize / BLOCK][number as usize % BLOCK];
         match numbers.entry(
@@ -56,9 +56,17 @@ impl Classes {
     }
 }
 
-fn pack(grid: &Grid) -> Key {
+fn pack(grid: GridView) -> Key {
     let mut key = [0; 34];
-    for (i, &[a, b, c]) in grid.0.as_chunks().0.iter().enumerate() {
+    let cells = grid.digits.try_into().unwrap_or_else(|_| {
+        // A smaller board sets a bit that no cell uses, and has room to spare for the shape of its boxes.
+        let mut cells = [0; 81];
+        cells[..grid.digits.len()].copy_from_slice(grid.digits);
+        cells[79..].copy_from_slice(&[grid.size.box_rows() as u8, grid.size.box_columns() as u8]);
+        key[33] = 0x80;
+        cells
+    });
+    for (i, &[a, b, c]) in cells.as_chunks().0.iter().enumerate() {
         let [low, high] = ((u16::from(a) * 100 + u16::from(b * 10 + c)) << (i * 10 % 8)).to_le_bytes();
         key[i * 10 / 8] |= low;
         key[i * 10 / 8 + 1] |= high;
@@ -69,6 +77,19 @@ fn pack(grid: &Grid) -> Key {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::{AnyGrid, Grid, Size};
+
+    #[test]
+    fn classes_tell_apart_sizes_and_boxes() {
+        let mut like_a_small_board = Grid::EMPTY;
+        like_a_small_board.0[79..].fill(2);
+        let boxes = [(2, 2), (2, 3), (3, 2), (2, 4), (4, 2), (3, 3)];
+        let empty = boxes.map(|(rows, columns)| AnyGrid::empty(Size::with_boxes(rows, columns).unwrap()));
+        let mut classes = Classes::default();
+        for board in empty.into_iter().chain([like_a_small_board.into()]) {
+            assert_eq!(classes.insert(board.view()).unwrap(), Seen::Never);
+        }
+    }
 
     #[test]
     fn classes_tell_apart_boards_that_differ_in_one_cell() {
@@ -79,12 +100,12 @@ mod tests {
                     .unwrap()
             })
             .collect();
-        assert!(boards.iter().all(|board| classes.insert(board).unwrap() == Seen::Never));
+        assert!(boards.iter().all(|board| classes.insert(board.into()).unwrap() == Seen::Never));
         assert!(
             boards
                 .iter()
                 .enumerate()
-                .all(|(number, board)| classes.insert(board).unwrap() == Seen::As(number))
+                .all(|(number, board)| classes.insert(board.into()).unwrap() == Seen::As(number))
         );
     }
 }

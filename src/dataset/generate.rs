@@ -1,11 +1,11 @@
 //! Makes puzzles: a random full grid, dug down, and kept if it fits the recipe.
 
 use super::Recipe;
-use super::dig::{Digger, Orbits};
-use crate::kernel::{Solver, Unfinished, Work};
-use crate::model::geometry::UNITS;
+use super::dig::{Dug, Start, dig};
+use super::fill::full_grids;
+use crate::kernel::{Solver, Work};
 use crate::model::random::{Purpose, Random};
-use crate::model::{Error, Grid, Transformation};
+use crate::model::{AnyGrid, Error, Grid, Size};
 use rayon::prelude::*;
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -26,11 +26,34 @@ pub struct Generated {
     pub solution: Grid,
 }
 
+/// A new puzzle of any size.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AnyGenerated {
+    /// Its clues.
+    pub puzzle: AnyGrid,
+    /// Its only solution.
+    pub solution: AnyGrid,
+    /// Whether it was to be minimal and may not be, since it kept a clue when a search gave up.
+    pub unproven: bool,
+}
+
 impl Recipe {
     /// The puzzles at some positions of the recipe's endless series. They are the same however the
     /// series is divided, and on any threads and instruction set. There is one for each position, or
-    /// else an error, as when the solver is cancelled.
+    /// else an error, as when the solver is cancelled or the size is not 9x9.
     pub fn generate(&self, solver: &Solver, positions: Range<u64>) -> Result<Vec<Generated>, Error> {
+        if self.size != Size::NINE {
+            return Err(Error::Impossible(format!("{} puzzles need generate_any", self.size)));
+        }
+        let nine = |made: &AnyGenerated| {
+            Some(Generated { puzzle: made.puzzle.to_grid()?, solution: made.solution.to_grid()? })
+        };
+        Ok(self.generate_any(solver, positions)?.iter().filter_map(nine).collect())
+    }
+
+    /// The same, for any size.
+    pub fn generate_any(&self, solver: &Solver, positions: Range<u64>) -> Result<Vec<AnyGenerated>, Error> {
         self.generate_counting(solver, positions, &mut Work::default())
     }
 
@@ -40,14 +63,9 @@ impl Recipe {
         solver: &Solver,
         positions: Range<u64>,
         work: &mut Work,
-    ) -> Result<Vec<Generated>, Error> {
+    ) -> Result<Vec<AnyGenerated>, Error> {
         self.check()?;
-        let plan = Plan {
-            recipe: self,
-            seed: self.series(),
-            orbits: self.symmetry.orbits(),
-            clue_counts: self.clue_counts(),
-        };
+        let plan = Plan { recipe: self, seed: self.series(), clue_counts: self.clue_counts() };
         let mut made = vec![None; positions.clone().count()];
         let slot = |position: u64| (position - positions.start) as usize;
         // A position's puzzle is its first try that fits. Here is the next try of each that has none yet.
@@ -64,9 +82,9 @@ impl Recipe {
             };
             let wave: Vec<Try> = open.iter().take(served).flat_map(tries).collect();
             let results = wave.par_chunks(WAVE).map(|tries| plan.attempt(solver, tries));
-            let results = results.collect::<Result<Vec<_>, _>>().map_err(|_: Unfinished| Error::Cancelled)?;
+            let results = results.collect::<Result<Vec<_>, _>>()?;
             let mut fits = 0;
-            for (Try { position, .. }, tried) in wave.iter().zip(results.iter().flatten()) {
+            for (Try { position, .. }, tried) in wave.iter().zip(results.into_iter().flatten()) {
                 fits += usize::from(tried.fit.is_some());
                 // How many tries run past the first fit depends on the threads, so they are not counted.
                 if made[slot(*position)].is_none() {
@@ -97,7 +115,7 @@ struct Try {
 
 /// How a try turned out.
 struct Tried {
-    fit: Option<Generated>,
+    fit: Option<AnyGenerated>,
     work: Work,
 }
 
@@ -105,7 +123,6 @@ struct Tried {
 struct Plan<'a> {
     recipe: &'a Recipe,
     seed: u64,
-    orbits: Orbits,
     clue_counts: Vec<usize>,
 }
 
@@ -116,40 +133,29 @@ impl Plan<'_> {
         self.clue_counts.get(random.below(self.clue_counts.len())).copied()
     }
 
-    fn attempt(&self, solver: &Solver, tries: &[Try]) -> Result<Vec<Tried>, Unfinished> {
+    fn attempt(&self, solver: &Solver, tries: &[Try]) -> Result<Vec<Tried>, Error> {
         if solver.is_cancelled() {
-            return Err(Unfinished::Cancelled);
+            return Err(Error::Cancelled);
         }
         let random = |one: &Try| Random::for_try(Purpose::Generate, self.seed, one.position, one.number);
         let mut randoms: Vec<Random> = tries.iter().map(random).collect();
-        let starts: Vec<Grid> = randoms.iter_mut().map(diagonal_squares).collect();
+        let Recipe { size, symmetry, .. } = *self.recipe;
         let aims: Vec<Option<usize>> = tries.iter().map(|&one| self.aim(one)).collect();
-        let (mut solutions, mut diggers) = (Vec::new(), Vec::new());
-        for ((outcome, random), aim) in solver.search(&starts, 1).iter().zip(&mut randoms).zip(&aims) {
-            // The kernel favours some completions, and an isomorph hides where.
-            let solution = Transformation::draw(random)
-                .apply(outcome.solution().expect("any three diagonal squares can be completed"));
-            let mut digger = Digger::new(solution, &self.orbits, aim.unwrap_or(0), random);
-            digger.work = outcome.work;
-            diggers.push(digger);
-            solutions.push(solution);
-        }
-        solver.probe(&mut diggers);
-        let results = diggers.iter().zip(solutions).zip(aims).map(|((dug, solution), aim)| {
-            let fits = aim.is_none_or(|aim| dug.puzzle.clues() == aim) && self.recipe.accepts(&dug.puzzle);
-            Tried { fit: fits.then_some(Generated { puzzle: dug.puzzle, solution }), work: dug.work }
+        let grids = full_grids(solver, size, &mut randoms);
+        let starts = grids.into_iter().zip(randoms).zip(&aims).map(|(((puzzle, work), random), aim)| Start {
+            solution: puzzle.digits.clone(),
+            puzzle,
+            floor: aim.unwrap_or(0),
+            random,
+            work,
         });
-        Ok(results.collect())
+        let starts: Vec<Start> = starts.collect();
+        let results = dig(solver, size, symmetry, &starts)?.into_iter().zip(starts).zip(aims);
+        let tried = results.map(|((Dug { puzzle, work, unproven }, start), aim)| {
+            let fits = aim.is_none_or(|aim| puzzle.clues() == aim) && self.recipe.accepts(puzzle.view())?;
+            let made = AnyGenerated { puzzle, solution: start.puzzle, unproven: unproven && aim.is_none() };
+            Ok(Tried { fit: fits.then_some(made), work })
+        });
+        tried.collect()
     }
-}
-
-/// Random digits in the three squares that share no line.
-fn diagonal_squares(random: &mut Random) -> Grid {
-    let mut grid = Grid::EMPTY;
-    for square in [UNITS[18], UNITS[22], UNITS[26]] {
-        let mut digits = [1, 2, 3, 4, 5, 6, 7, 8, 9];
-        random.shuffle(&mut digits);
-        square.into_iter().zip(digits).for_each(|(cell, digit)| grid.0[usize::from(cell)] = digit);
-    }
-    grid
 }

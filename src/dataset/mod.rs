@@ -1,15 +1,28 @@
 //! The steps of building a dataset: making puzzles, telling isomorphs apart, and grading.
 
 mod canon;
+mod cell_set;
 mod classes;
 mod dig;
+mod digger;
+mod fill;
 mod generate;
+mod minimize;
 mod recipe;
+mod rounds;
 
 pub use crate::logic::{Action, Grade, Step, Technique, explain, rate};
-pub use canon::canon;
+pub(crate) use canon::check_canon;
+pub use canon::{canon, canon_any};
 pub(crate) use classes::{Classes, Seen};
-pub(crate) use dig::dig_out;
-pub use dig::minimize;
-pub use generate::Generated;
+pub use generate::{AnyGenerated, Generated};
+pub(crate) use minimize::dig_out;
+pub use minimize::{Minimized, minimize, minimize_any};
 pub use recipe::{Recipe, Symmetry};
+
+use crate::model::Error;
+
+/// Refuses pencil marks, which cannot be `done` to.
+pub(crate) fn refuse_marks(are_marks: bool, done: &str) -> Result<(), Error> {
+    if are_marks { Err(Error::Impossible(format!("pencil marks cannot be {done}"))) } else { Ok(()) }
+}

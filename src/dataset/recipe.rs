@@ -1,8 +1,7 @@
 //! What puzzles to make, and whether they can be made.
 
-use super::dig::Orbits;
-use crate::logic::{Grade, rate};
-use crate::model::{Error, Grid, random};
+use crate::logic::{Grade, Technique, rate};
+use crate::model::{Error, GridView, Size, random};
 use crate::names::{self, UnknownName};
 use std::{ops::RangeInclusive, str::FromStr};
 
@@ -47,25 +46,32 @@ impl Symmetry {
         }
     }
 
-    fn image(self, cell: usize) -> usize {
-        let (row, column) = (cell / 9, cell % 9);
+    fn image(self, side: usize, cell: usize) -> usize {
+        let (row, column, last) = (cell / side, cell % side, side - 1);
+        let (row, column) = match self {
+            Symmetry::None => (row, column),
+            Symmetry::Rotate90 => (column, last - row),
+            Symmetry::Rotate180 => (last - row, last - column),
+            Symmetry::Mirror => (row, last - column),
+            Symmetry::Flip => (last - row, column),
+        };
+        row * side + column
+    }
+
+    /// Whether a pattern with this symmetry can have so many clues. Only an odd side has a centre.
+    fn allows(self, size: Size, clues: usize) -> bool {
+        let centre = size.side() % 2;
         match self {
-            Symmetry::None => cell,
-            Symmetry::Rotate90 => column * 9 + 8 - row,
-            Symmetry::Rotate180 => 80 - cell,
-            Symmetry::Mirror => row * 9 + 8 - column,
-            Symmetry::Flip => (8 - row) * 9 + column,
+            Symmetry::None => true,
+            Symmetry::Rotate90 => clues % 4 <= centre,
+            _ => clues % 2 <= centre,
         }
     }
 
-    /// Whether a pattern with this symmetry can have so many clues.
-    fn allows(self, clues: usize) -> bool {
-        self != Symmetry::Rotate90 || clues % 4 < 2
-    }
-
-    pub(super) fn orbits(self) -> Orbits {
-        let orbit = |cell| std::iter::successors(Some(cell), |&cell| Some(self.image(cell))).take(4);
-        std::array::from_fn(|cell| orbit(cell).fold(0, |set, cell| set | 1 << cell))
+    /// A cell and its images.
+    pub(super) fn orbit(self, size: Size, cell: usize) -> impl Iterator<Item = usize> {
+        let next = move |&last: &usize| Some(self.image(size.side(), last)).filter(|&image| image != cell);
+        std::iter::successors(Some(cell), next)
     }
 }
 
@@ -87,12 +93,14 @@ pub struct Recipe {
     /// With a position and the rest of the recipe, it decides a puzzle. Recipes that differ in anything
     /// but `max_tries` give unrelated puzzles.
     pub seed: u64,
+    /// The puzzles' size, by default 9x9. Any other needs [`Recipe::generate_any`].
+    pub size: Size,
     /// The numbers of clues to spread the puzzles over, as far as they can be reached. Without it,
     /// puzzles are minimal.
     pub clues: Option<RangeInclusive<usize>>,
     /// With a symmetry, a minimal puzzle is one that can lose no symmetric set of clues.
     pub symmetry: Symmetry,
-    /// The one grade allowed, or any.
+    /// The one grade allowed, or any. There are grades up to 9x9.
     pub grade: Option<Grade>,
     /// How many tries one puzzle may take.
     pub max_tries: u64,
@@ -100,52 +108,76 @@ pub struct Recipe {
 
 impl Default for Recipe {
     fn default() -> Recipe {
-        Recipe { seed: 0, clues: None, symmetry: Symmetry::None, grade: None, max_tries: 500_000 }
+        Recipe {
+            seed: 0,
+            size: Size::NINE,
+            clues: None,
+            symmetry: Symmetry::None,
+            grade: None,
+            max_tries: 500_000,
+        }
     }
 }
 
 impl Recipe {
     /// Refuses a recipe that no puzzle can meet, or that is out of the generator's reach.
     pub fn check(&self) -> Result<(), Error> {
+        let (size, cells) = (self.size, self.size.cells());
+        if self.grade.is_some() && size.side() > 9 {
+            return Err(Error::Impossible(format!("grades go up to 9x9, and these puzzles are {size}")));
+        }
         let Some(clues) = &self.clues else { return Ok(()) };
         let (fewest, most) = (*clues.start(), *clues.end());
-        let reach = self.reach();
-        let cause = if fewest > most || most > 81 {
-            format!("{fewest}-{most} is not a range of clues within 17-81")
-        } else if most < 17 {
-            "no puzzle with fewer than 17 clues has a single solution".into()
+        let (reach, needed) = (self.reach(), fewest_possible(size));
+        let cause = if fewest > most || most > cells {
+            format!("{fewest}-{most} is not a range of clues within {needed}-{cells}")
+        } else if most < needed {
+            format!("no puzzle with fewer than {needed} clues has a single solution")
         } else if most < *reach.start() {
             format!("such puzzles with fewer than {} clues are out of the generator's reach", reach.start())
         } else if fewest > *reach.end() {
             format!("such puzzles with more than {} clues are out of the generator's reach", reach.end())
         } else if self.clue_counts().is_empty() {
-            "with rotate90, clues come in fours, and perhaps one in the centre".into()
+            let groups = if self.symmetry == Symmetry::Rotate90 { "fours" } else { "pairs" };
+            let centre = if size.side() % 2 == 1 { ", and perhaps one in the centre" } else { "" };
+            format!("with {}, clues come in {groups}{centre}", self.symmetry.name())
         } else {
             return Ok(());
         };
         Err(Error::Impossible(cause))
     }
 
-    /// The numbers of clues that random digging comes upon. At the ends a puzzle takes tens or hundreds
-    /// of thousands of tries, and beyond them none turned up in as many.
+    /// The numbers of clues that random digging comes upon. Up to 9x9, a puzzle at the ends can take
+    /// hundreds of thousands of tries. Larger boards' tries are slow, so their limits lie nearer.
     fn reach(&self) -> RangeInclusive<usize> {
-        let fewest = if self.symmetry == Symmetry::None { 20 } else { 21 };
-        let most = if self.grade.is_none_or(|grade| grade == Grade::Easy) { 81 } else { 51 };
+        let [plain, symmetric] = match self.size.side() {
+            4 => [4, 4],
+            6 => [8, 8],
+            8 => [16, 16],
+            9 => [20, 21],
+            12 => [44, 46],
+            16 => [90, 96],
+            _ => [280, 292],
+        };
+        let fewest = if self.symmetry == Symmetry::None { plain } else { symmetric };
+        let (cells, may_be_easy) = (self.size.cells(), self.grade.is_none_or(|grade| grade == Grade::Easy));
+        let most = if may_be_easy { cells } else { cells * 51 / 81 };
         fewest..=most
     }
 
     /// The numbers of clues to aim at. There are none if puzzles are to be minimal.
     pub(super) fn clue_counts(&self) -> Vec<usize> {
         let wanted = |count: &usize| self.clues.as_ref().is_some_and(|clues| clues.contains(count));
-        self.reach().filter(wanted).filter(|&count| self.symmetry.allows(count)).collect()
+        self.reach().filter(wanted).filter(|&count| self.symmetry.allows(self.size, count)).collect()
     }
 
     /// The seed of this recipe's own series. If two recipes drew on one, their puzzles would share
     /// solutions. Whatever a recipe asks of a puzzle belongs here, but only when it is asked, so that a
     /// new field leaves the existing series alone.
     pub(super) fn series(&self) -> u64 {
-        let Recipe { seed, clues, symmetry, grade, max_tries: _ } = self;
+        let Recipe { seed, size, clues, symmetry, grade, max_tries: _ } = self;
         let demands = [
+            (*size != Size::NINE).then(|| format!("boxes {}x{}", size.box_rows(), size.box_columns())),
             clues.as_ref().map(|clues| format!("clues {}-{}", clues.start(), clues.end())),
             (*symmetry != Symmetry::None).then(|| format!("symmetry {}", *symmetry as u8)),
             grade.map(|grade| format!("grade {}", grade.name())),
@@ -154,7 +186,24 @@ impl Recipe {
     }
 
     /// Whether a puzzle passes the tests that digging does not see to.
-    pub(super) fn accepts(&self, puzzle: &Grid) -> bool {
-        self.grade.is_none_or(|grade| Grade::needed_for(rate(puzzle)) == grade)
+    pub(super) fn accepts(&self, puzzle: GridView) -> Result<bool, Error> {
+        let Some(grade) = self.grade else { return Ok(true) };
+        Ok(Grade::needed_for(hardest_technique(puzzle)?) == grade)
+    }
+}
+
+fn hardest_technique(puzzle: GridView) -> Result<Option<Technique>, Error> {
+    let unrated = || Error::Impossible(format!("{} puzzles cannot be graded", puzzle.size));
+    Ok(rate(&puzzle.to_grid().ok_or_else(unrated)?))
+}
+
+/// The clues that a single solution is proved to need. Above 9x9, all but one of the digits must appear.
+fn fewest_possible(size: Size) -> usize {
+    match size.side() {
+        4 => 4,
+        6 => 8,
+        8 => 14,
+        9 => 17,
+        side => side - 1,
     }
 }

@@ -55,13 +55,14 @@ impl Job for Dedupe {
     }
 
     fn run(&self, _: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let ((statuses, forms), mut kept) = (Canon::forms(batch, sink), Records::default());
-        // Only the look-ups take turns.
+        let (forms, mut kept) = (Canon::forms(batch, sink), Records::default());
+        // Only the look-ups take turns. A refused batch takes its turn too, so that no later one waits for ever.
         self.0.turn(
             batch.first,
-            forms.len() as u64,
+            batch.boards.len() as u64,
             |State { classes, excluded, dropped, only_noting }| {
-                for ((row, status), form) in (0..).zip(statuses).zip(&forms) {
+                let (statuses, forms) = forms?;
+                for ((row, status), form) in (0..).zip(statuses).zip(forms.iter()) {
                     match if status == Status::Ok { classes.insert(form)? } else { Seen::Never } {
                         Seen::As(class) if class < *excluded => dropped.leaks += 1,
                         Seen::As(_) => dropped.duplicates += 1,

@@ -1,9 +1,9 @@
 //! The jobs that give boards: `generate`, `minimize` and `canon`.
 
 use super::{Job, Sink};
-use crate::dataset::{Recipe, canon, dig_out};
+use crate::dataset::{Recipe, canon_any, check_canon, dig_out, refuse_marks};
 use crate::kernel::Solver;
-use crate::model::{Batch, Error, Grid, Kind, Records, Schema, Status, Values};
+use crate::model::{AnyGrid, Batch, Error, Grids, Kind, Records, Schema, Size, Status, Values};
 use rayon::prelude::*;
 
 /// Makes a puzzle for each record of an input of positions.
@@ -16,9 +16,24 @@ pub struct Generate {
     pub with_solution: bool,
 }
 
+/// How many boards are dug together: enough to fill the lanes, and few enough to be soon done.
+fn dug_together(size: Size) -> usize {
+    match size.side() {
+        ..=9 => 512,
+        10..=16 => 256,
+        _ => 64,
+    }
+}
+
+fn column<'a>(size: Size, boards: impl ExactSizeIterator<Item = &'a AnyGrid>) -> Values {
+    let mut grids = Grids::with_capacity(size, boards.len());
+    boards.for_each(|board| grids.push(board.view()));
+    Values::Boards(grids)
+}
+
 impl Job for Generate {
     fn block(&self) -> usize {
-        512
+        dug_together(self.recipe.size)
     }
 
     fn schema(&self) -> Schema {
@@ -29,10 +44,10 @@ impl Job for Generate {
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
         let positions = batch.first..batch.first + batch.boards.len() as u64;
         let made = self.recipe.generate_counting(solver, positions, &mut sink.remarks.work)?;
-        let mut columns = vec![Values::Boards(made.iter().map(|made| made.puzzle).collect())];
-        columns.extend(
-            self.with_solution.then(|| Values::Boards(made.iter().map(|made| made.solution).collect())),
-        );
+        sink.remarks.unproven += made.iter().filter(|made| made.unproven).count() as u64;
+        let size = self.recipe.size;
+        let mut columns = vec![column(size, made.iter().map(|made| &made.puzzle))];
+        columns.extend(self.with_solution.then(|| column(size, made.iter().map(|made| &made.solution))));
         sink.send(Records::one_each(vec![Status::Ok; made.len()], columns))
     }
 }
@@ -55,41 +70,48 @@ impl Job for Minimize {
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let boards = &super::nines(batch)?[..];
-        let minimize = |boards| dig_out(solver, boards, self.seed);
+        let boards = batch.boards.grids();
+        refuse_marks(boards.marks().is_some(), "minimized")?;
+        let share = dug_together(boards.size());
+        let minimize =
+            |first: usize| dig_out(solver, &boards.pick(first..boards.len().min(first + share)), self.seed);
         // A few boards stay on this thread, which need not belong to a pool.
-        let results = if boards.len() <= 512 {
-            minimize(boards)
+        let shares = if boards.len() <= share {
+            vec![minimize(0)?]
         } else {
-            boards.par_chunks(512).flat_map_iter(minimize).collect()
+            (0..boards.len()).into_par_iter().step_by(share).map(minimize).collect::<Result<_, _>>()?
         };
-        let statuses = results.iter().enumerate().map(|(row, dug)| {
-            sink.remarks.work += dug.work;
-            sink.board(batch, row).err().unwrap_or_else(|| {
-                if dug.solutions == 1 { Status::Ok } else { sink.improper(batch, row, dug.solutions) }
-            })
-        });
-        let statuses = statuses.collect();
-        let puzzles = results.iter().map(|dug| dug.puzzle).collect();
+        let (mut statuses, mut puzzles) = (Vec::new(), Grids::with_capacity(boards.size(), boards.len()));
+        for (row, (outcome, dug)) in shares.iter().flatten().enumerate() {
+            sink.remarks.work += dug.as_ref().map_or(outcome.work, |dug| dug.work);
+            sink.remarks.unproven += u64::from(dug.as_ref().is_some_and(|dug| dug.unproven));
+            statuses.push(sink.proper(batch, row, outcome).err().unwrap_or(Status::Ok));
+            puzzles.push(dug.as_ref().map_or(boards.get(row), |dug| dug.puzzle.view()));
+        }
         sink.send(Records::one_each(statuses, vec![Values::Boards(puzzles)]))
     }
 }
 
-/// Gives each board's canonical form.
+/// Gives each board's canonical form, up to 9x9.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Canon;
 
 impl Canon {
     /// Each row's status and form.
-    pub(super) fn forms(batch: &Batch, sink: &mut Sink) -> (Vec<Status>, Vec<Grid>) {
-        let form = |row| {
-            sink.board(batch, row).map_or_else(
-                |invalid| (invalid, Grid::EMPTY),
-                |board| (Status::Ok, canon(&board.to_grid().unwrap())),
-            )
-        };
-        (0..batch.boards.len()).map(form).unzip()
+    pub(super) fn forms(batch: &Batch, sink: &mut Sink) -> Result<(Vec<Status>, Grids), Error> {
+        let boards = batch.boards.grids();
+        check_canon(boards.size(), boards.marks().is_some())?;
+        let (mut statuses, mut forms) = (Vec::new(), Grids::with_capacity(boards.size(), boards.len()));
+        for row in 0..boards.len() {
+            let (status, form) = match sink.board(batch, row) {
+                Ok(board) => (Status::Ok, canon_any(&board.to_owned())?),
+                Err(invalid) => (invalid, AnyGrid::empty(boards.size())),
+            };
+            statuses.push(status);
+            forms.push(form.view());
+        }
+        Ok((statuses, forms))
     }
 }
 
@@ -103,7 +125,7 @@ impl Job for Canon {
     }
 
     fn run(&self, _: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let (statuses, forms) = Canon::forms(batch, sink);
-        sink.send(Records::one_each(statuses, vec![Values::Boards(forms.into_iter().collect())]))
+        let (statuses, forms) = Canon::forms(batch, sink)?;
+        sink.send(Records::one_each(statuses, vec![Values::Boards(forms)]))
     }
 }

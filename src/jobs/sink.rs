@@ -15,6 +15,8 @@ pub struct Remarks {
     pub problems: u64,
     /// The kernel's work.
     pub work: Work,
+    /// How many puzzles may not be minimal, since they kept a clue when a search gave up.
+    pub unproven: u64,
 }
 
 /// Where a job's records go.

@@ -39,6 +39,8 @@ pub struct Summary {
     pub described: Vec<Problem>,
     /// The kernel's work.
     pub work: Work,
+    /// How many puzzles may not be minimal, since they kept a clue when a search gave up.
+    pub unproven: u64,
     /// The size of all inputs, if each has one.
     pub size: Option<u64>,
     /// How much of that size has been dealt with.
@@ -72,6 +74,7 @@ impl Summary {
         self.described.extend(later.described);
         self.described.truncate(crate::jobs::DESCRIBED_PROBLEMS);
         self.work += later.work;
+        self.unproven += later.unproven;
         self.done = self.done.max(later.done);
         for column in later.columns {
             if !self.columns.contains(&column) {

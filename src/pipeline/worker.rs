@@ -121,6 +121,7 @@ impl Assignment {
             cause,
         };
         totals.described = described.chain(late).map(problem).collect();
+        totals.unproven = remarks.unproven;
         totals.problems = remarks.problems + u64::from(leftover.is_some());
         (totals.boards, totals.work, totals.done) = (places.len() as u64, remarks.work, self.done);
         if self.skipped_lines.is_some() {

@@ -15,6 +15,7 @@ mod passing;
 mod pinned;
 mod requests;
 mod show;
+mod sizes_dataset;
 mod solve;
 #[path = "../support/mod.rs"]
 mod support;

@@ -3,7 +3,7 @@ use crate::cli::verdict::Verdict;
 use crate::jobs::Canon;
 use anyhow::Result;
 
-/// Give the one form that a board shares with all of its isomorphs
+/// Give the one form that a board shares with all of its isomorphs, up to 9x9
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -6,7 +6,7 @@ use crate::{Pipeline, ReadOptions};
 use anyhow::Result;
 use std::{io, path::PathBuf};
 
-/// Keep the first record of each isomorphism class
+/// Keep the first record of each isomorphism class, up to 9x9
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -30,8 +30,9 @@ impl Args {
         session.pipeline.to = self.common.writing.to.or(session.destination.format());
         session.reporter.leave_out_brief_summary();
 
-        let (excluded, read) =
-            (Dedupe::only_noting(), ReadOptions { column: self.against_column, ..ReadOptions::default() });
+        let excluded = Dedupe::only_noting();
+        let ReadOptions { size, symbols, .. } = session.pipeline.read;
+        let read = ReadOptions { column: self.against_column, size, symbols, ..ReadOptions::default() };
         let reading = Pipeline { read, to: Some(crate::Format::Line), ..session.pipeline.clone() };
         let against = self.against.iter().map(|file| options::input(file)).collect();
         let before =

@@ -1,5 +1,5 @@
 use crate::Input;
-use crate::cli::options::{Machine, Seed, Writing};
+use crate::cli::options::{Machine, Seed, Shape, Writing};
 use crate::cli::session::Session;
 use crate::cli::verdict::Verdict;
 use crate::dataset::{Grade, Recipe, Symmetry};
@@ -14,7 +14,8 @@ use std::ops::RangeInclusive;
 Examples:
   ninefold generate 1000 --seed 1                      Minimal puzzles, the same every time
   ninefold generate 50 --grade hard --symmetry rotate180
-  ninefold generate 1000000 --clues 30-36 --with-solution -o train.parquet")]
+  ninefold generate 1000000 --clues 30-36 --with-solution -o train.parquet
+  ninefold generate 200 --size 16 --clues 120")]
 pub struct Args {
     /// How many
     #[arg(value_name = "N")]
@@ -27,7 +28,7 @@ pub struct Args {
     /// How the pattern of clues maps onto itself
     #[arg(long, default_value = Symmetry::default().name(), value_parser = symmetries())]
     symmetry: Symmetry,
-    /// Keep only puzzles of this grade
+    /// Keep only puzzles of this grade, up to 9x9
     #[arg(long, value_parser = grades())]
     grade: Option<Grade>,
     /// Give each puzzle's solution beside it
@@ -36,6 +37,8 @@ pub struct Args {
     /// Stop if a puzzle is not found in this many tries
     #[arg(long, value_name = "N", default_value_t = Recipe::default().max_tries)]
     max_tries: u64,
+    #[command(flatten)]
+    shape: Shape,
     #[command(flatten)]
     writing: Writing,
     #[command(flatten)]
@@ -78,9 +81,12 @@ fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
 impl Args {
     pub fn run(self) -> Result<Verdict> {
         let Args { clues, symmetry, grade, max_tries, with_solution, .. } = self;
-        let mut recipe = Recipe { seed: 0, clues, symmetry, grade, max_tries };
+        let size = self.shape.size()?.unwrap_or_default();
+        let mut recipe = Recipe { seed: 0, size, clues, symmetry, grade, max_tries };
         recipe.check()?;
         let mut session = Session::open(&self.writing, &self.machine, &[])?;
+        session.pipeline.read.size = Some(size);
+        session.pipeline.read.symbols = self.shape.symbols;
         session.inputs.push(Input::positions(self.count));
         recipe.seed = self.seed.or_fresh(&self.writing);
         session.run(Generate { recipe, with_solution })

@@ -5,9 +5,25 @@
 
 mod digits;
 mod pattern;
+mod small;
 
-use crate::model::Grid;
+use super::refuse_marks;
+use crate::model::{AnyGrid, Error, Grid, Size};
 use fearless_simd::{Level, dispatch};
+
+/// [`canon`] for any size up to 9x9. Larger boards and pencil marks are errors.
+pub fn canon_any(board: &AnyGrid) -> Result<AnyGrid, Error> {
+    check_canon(board.size(), board.marks().is_some())?;
+    Ok(board.to_grid().map_or_else(|| small::canon(board.view()), |grid| canon(&grid).into()))
+}
+
+/// Refuses boards that have no canonical form.
+pub fn check_canon(size: Size, are_marks: bool) -> Result<(), Error> {
+    if size.side() > 9 {
+        return Err(Error::Impossible(format!("canonical forms go up to 9x9, and these boards are {size}")));
+    }
+    refuse_marks(are_marks, "given a canonical form")
+}
 
 /// The isomorph with the least pattern of clues in row order, a blank coming before a clue, and among
 /// those with the least digits. Any board has one, whatever its solutions.
