@@ -1,90 +1,131 @@
-//! Boards of any size, by plain backtracking until the lanes take them.
+//! Boards of any size: plain 9x9 ones go to the tuned rules, and the rest to the weighted ones.
 
-use super::{Findings, Outcome, Solver, Unfinished, Work};
-use crate::model::{GridView, Grids, Size};
+use super::feeds::Slots;
+use super::weighted::Batch;
+use super::{Findings, Outcome, Solver};
+use crate::model::{AnyGrid, GridView, Grids, Size};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::slice;
 
 impl Solver {
-    /// Searches each board for up to `limit` solutions, on every thread of the current rayon pool.
-    pub(crate) fn search_grids(&self, grids: &Grids, limit: u64) -> Findings {
-        if grids.size() == Size::NINE && grids.marks().is_none() {
-            let outcomes = self.search_parallel(&grids.to_nines(), limit);
-            let solutions = outcomes.iter().map(|outcome| outcome.first).collect();
-            return Findings {
-                outcomes: outcomes.iter().map(|outcome| outcome.with(())).collect(),
-                solutions,
-            };
-        }
-        let mut findings =
-            Findings { outcomes: Vec::new(), solutions: Grids::with_capacity(grids.size(), 0) };
-        for grid in grids.iter() {
-            let (mut first, mut count, mut guesses) = (grid.digits.to_vec(), 0, 0);
-            let most = self.most_guesses(grid.size);
-            backtrack(grid, &mut guesses, most, &mut |digits| {
-                count += 1;
-                if count == 1 {
-                    first.copy_from_slice(digits);
-                }
-                count < limit
-            });
-            let unfinished = (guesses > most && count < 2).then_some(Unfinished::GaveUp);
-            findings.outcomes.push(Outcome {
-                count,
-                work: Work { guesses, sweeps: 0 },
-                first: (),
-                unfinished,
-            });
-            findings.solutions.push(GridView::new(grid.size, &first));
-        }
-        findings
+    /// Searches a board of any size for up to `limit` solutions (0 counts as 1). A long count uses every
+    /// thread of the current rayon pool.
+    ///
+    /// ```
+    /// use ninefold::{AnyGrid, Size, Solver};
+    ///
+    /// let outcome = Solver::new().search_any(&AnyGrid::empty(Size::new(4)?), 1000);
+    /// assert_eq!(outcome.count, 288);
+    /// assert_eq!(outcome.solution().map(AnyGrid::clues), Some(16));
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    pub fn search_any(&self, grid: &AnyGrid, limit: u64) -> Outcome<AnyGrid> {
+        self.search_alike(slice::from_ref(grid), &[0], limit).remove(0)
     }
 
-    /// Gives `visit` up to `limit` solutions of each board in turn, with the board's index.
+    /// Gives what [`Solver::search_any`] gives for each board, using every thread of the current rayon
+    /// pool. The boards may differ in size.
+    ///
+    /// ```
+    /// use ninefold::{AnyGrid, Size, Solver};
+    ///
+    /// let boards = ["...3..4114..3...".parse()?, AnyGrid::empty(Size::new(16)?)];
+    /// let outcomes = Solver::new().search_any_parallel(&boards, 2);
+    /// assert_eq!(outcomes[1].count, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn search_any_parallel(&self, grids: &[AnyGrid], limit: u64) -> Vec<Outcome<AnyGrid>> {
+        let mut kinds: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (row, grid) in grids.iter().enumerate() {
+            kinds.entry((grid.size(), grid.marks().is_some())).or_default().push(row);
+        }
+        let mut outcomes: Vec<_> = kinds
+            .par_iter()
+            .flat_map_iter(|(_, rows)| rows.iter().zip(self.search_alike(grids, rows, limit)))
+            .collect();
+        outcomes.sort_by_key(|(row, _)| **row);
+        outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+    }
+
+    /// Searches one or more of the boards, which have one size and are all in pencil marks or all not.
+    fn search_alike(&self, grids: &[AnyGrid], rows: &[usize], limit: u64) -> Vec<Outcome<AnyGrid>> {
+        let first = &grids[rows[0]];
+        let mut alike = if first.marks().is_some() {
+            Grids::of_marks()
+        } else {
+            Grids::with_capacity(first.size(), rows.len())
+        };
+        rows.iter().for_each(|&row| alike.push(grids[row].view()));
+        let Findings { outcomes, solutions } = self.search_grids(&alike, limit);
+        outcomes.iter().zip(solutions.iter()).map(|(outcome, first)| outcome.with(first.to_owned())).collect()
+    }
+
+    /// Searches each board for up to `limit` solutions, on every thread of the current rayon pool.
+    pub(crate) fn search_grids(&self, grids: &Grids, limit: u64) -> Findings {
+        self.find(grids, &[], limit.max(1))
+    }
+
+    /// Searches each board for one solution in which the cell `banned[i].0` does not hold the digit
+    /// `banned[i].1`.
+    pub(crate) fn search_without(&self, grids: &Grids, banned: &[(u16, u8)]) -> Vec<Outcome<()>> {
+        assert_eq!(grids.len(), banned.len());
+        self.find(grids, banned, 1).outcomes
+    }
+
+    fn find(&self, grids: &Grids, banned: &[(u16, u8)], limit: u64) -> Findings {
+        let digits = grids.digits(0..grids.len());
+        let mut outcomes = vec![Outcome::unsearched(()); grids.len()];
+        let mut solutions = vec![0; digits.len()];
+        let batch = Batch { solver: self, grids, banned, limit };
+        if is_plain_nine(grids) && banned.is_empty() {
+            self.search_slots(
+                Slots::Packed(digits.as_chunks().0, &mut outcomes, solutions.as_chunks_mut().0),
+                limit,
+            );
+        } else if fits_16_bits(grids) {
+            batch.search::<u16>(0, &mut outcomes, &mut solutions);
+        } else {
+            batch.search::<u32>(0, &mut outcomes, &mut solutions);
+        }
+        Findings { outcomes, solutions: Grids::from_digits(grids.size(), solutions) }
+    }
+
+    /// Gives `visit` up to `limit` solutions of each board in turn, with the board's index. No bound on
+    /// guesses applies. If the solver is cancelled it ends early, so the caller must ask afterwards.
     pub(crate) fn list_grids<B>(
         &self,
         grids: &Grids,
         limit: u64,
         mut visit: impl FnMut(usize, GridView) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        if grids.size() == Size::NINE && grids.marks().is_none() {
-            return self.for_each_solution(&grids.to_nines(), limit, |row, grid| visit(row, grid.into()));
-        }
-        for (row, grid) in grids.iter().enumerate() {
-            let (mut count, mut flow) = (0, ControlFlow::Continue(()));
-            backtrack(grid, &mut 0, u64::MAX, &mut |digits| {
-                count += 1;
-                flow = visit(row, GridView::new(grid.size, digits));
-                count < limit && flow.is_continue()
-            });
-            flow?;
-        }
-        ControlFlow::Continue(())
+        let mut flow = ControlFlow::Continue(());
+        let mut visit = |row: usize, solution: GridView| {
+            flow = visit(row, solution);
+            if flow.is_break() || self.is_cancelled() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        let batch = Batch { solver: &self.clone().max_guesses(None), grids, banned: &[], limit };
+        let _ = match limit {
+            0 => ControlFlow::Continue(()),
+            _ if is_plain_nine(grids) => {
+                self.for_each_solution(&grids.to_nines(), limit, |row, grid| visit(row, grid.into()))
+            }
+            _ if fits_16_bits(grids) => batch.list::<u16>(&mut visit),
+            _ => batch.list::<u32>(&mut visit),
+        };
+        flow
     }
 }
 
-fn backtrack(grid: GridView, guesses: &mut u64, most: u64, found: &mut dyn FnMut(&[u8]) -> bool) -> bool {
-    if grid.has_clash() {
-        return true;
-    }
-    let mut placed = [[0u32; 25]; 3];
-    for (cell, &digit) in grid.digits.iter().enumerate().filter(|(_, digit)| **digit != 0) {
-        grid.size
-            .place(cell)
-            .iter()
-            .zip(&mut placed)
-            .for_each(|(&unit, units)| units[unit] |= 1 << (digit - 1));
-    }
-    let free = |cell: usize| {
-        let given = grid.marks.map_or((1 << grid.size.side()) - 1, |marks| u32::from(marks[cell]));
-        grid.size.place(cell).iter().zip(&placed).fold(given, |free, (&unit, units)| free & !units[unit])
-    };
-    let blanks = (0..grid.digits.len()).filter(|&cell| grid.digits[cell] == 0);
-    let Some(cell) = blanks.min_by_key(|&cell| free(cell).count_ones()) else { return found(grid.digits) };
-    *guesses += u64::from(free(cell).count_ones() > 1);
-    let mut digits = grid.digits.to_vec();
-    *guesses <= most
-        && (0..25).filter(|place| free(cell) >> place & 1 == 1).all(|place| {
-            digits[cell] = place + 1;
-            backtrack(GridView { digits: &digits, ..grid }, guesses, most, found)
-        })
+fn is_plain_nine(grids: &Grids) -> bool {
+    grids.size() == Size::NINE && grids.marks().is_none()
+}
+
+fn fits_16_bits(grids: &Grids) -> bool {
+    grids.size().side() <= 16
 }

@@ -84,7 +84,7 @@ impl Task for Round<'_> {
 }
 
 fn frame_of(grid: &Grid) -> Frame {
-    dispatch!(Level::baseline(), simd => Frame::new(simd, grid))
+    dispatch!(Level::baseline(), simd => Frame::new(simd, &grid.0))
 }
 
 /// A piece of one board's search.
@@ -155,7 +155,7 @@ impl Solver {
     }
 
     /// Raises an outcome's count as far as `limit`, on every thread of the current pool.
-    pub(super) fn count_in_rounds(&self, grid: &Grid, limit: u64, outcome: &mut Outcome) {
+    pub(super) fn count_in_rounds(&self, grid: &Grid, limit: u64, outcome: &mut Outcome<()>) {
         let count = Count {
             solver: self,
             limit,

@@ -8,31 +8,93 @@ use crate::model::{Cell, Digit, Grid};
 use fearless_simd::Simd;
 use std::collections::VecDeque;
 
+/// Boards, and the places for what is found.
+pub enum Slots<'a> {
+    Grids(&'a [Grid], &'a mut [Outcome]),
+    /// Bare digits, with the first solutions kept apart from the outcomes.
+    Packed(&'a [[u8; 81]], &'a mut [Outcome<()>], &'a mut [[u8; 81]]),
+}
+
+impl Slots<'_> {
+    pub fn len(&self) -> usize {
+        match self {
+            Slots::Grids(grids, _) => grids.len(),
+            Slots::Packed(grids, ..) => grids.len(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn board(&self, index: usize) -> Option<&[u8; 81]> {
+        match self {
+            Slots::Grids(grids, _) => grids.get(index).map(Grid::digits),
+            Slots::Packed(grids, ..) => grids.get(index),
+        }
+    }
+
+    pub fn outcome(&self, index: usize) -> Outcome<()> {
+        match self {
+            Slots::Grids(_, outcomes) => outcomes[index].with(()),
+            Slots::Packed(_, outcomes, _) => outcomes[index],
+        }
+    }
+
+    /// Changes an outcome, but not its first solution.
+    pub fn amend(&mut self, index: usize, outcome: Outcome<()>) {
+        match self {
+            Slots::Grids(_, outcomes) => outcomes[index] = outcome.with(outcomes[index].first),
+            Slots::Packed(_, outcomes, _) => outcomes[index] = outcome,
+        }
+    }
+
+    pub fn split_at(&mut self, index: usize) -> (Slots<'_>, Slots<'_>) {
+        match self {
+            Slots::Grids(grids, outcomes) => {
+                let (front, back) = outcomes.split_at_mut(index);
+                (Slots::Grids(&grids[..index], front), Slots::Grids(&grids[index..], back))
+            }
+            Slots::Packed(grids, outcomes, solutions) => {
+                let (front, back) = outcomes.split_at_mut(index);
+                let (early, late) = solutions.split_at_mut(index);
+                (Slots::Packed(&grids[..index], front, early), Slots::Packed(&grids[index..], back, late))
+            }
+        }
+    }
+
+    pub fn all(&mut self) -> Slots<'_> {
+        self.split_at(0).1
+    }
+}
+
 /// Boards from the front of a list: all of them, unless the search has run for `budget` sweeps first.
 pub struct List<'a> {
-    grids: &'a [Grid],
-    outcomes: &'a mut [Outcome],
+    slots: Slots<'a>,
     budget: u64,
     pub taken: usize,
 }
 
 impl<'a> List<'a> {
-    pub fn new(grids: &'a [Grid], outcomes: &'a mut [Outcome], budget: u64) -> Self {
-        List { grids, outcomes, budget, taken: 0 }
+    pub fn new(slots: Slots<'a>, budget: u64) -> Self {
+        List { slots, budget, taken: 0 }
     }
 }
 
 impl Feed for List<'_> {
     #[inline(always)]
     fn next<S: Simd>(&mut self, simd: S, sweeps: u64) -> Option<(usize, Frame)> {
-        let grid = self.grids.get(self.taken).filter(|_| sweeps < self.budget)?;
+        let grid = self.slots.board(self.taken).filter(|_| sweeps < self.budget)?;
         self.taken += 1;
         Some((self.taken - 1, Frame::new(simd, grid)))
     }
 
     #[inline(always)]
     fn finish(&mut self, board: usize, outcome: Outcome) {
-        self.outcomes[board] = outcome;
+        match &mut self.slots {
+            Slots::Grids(_, outcomes) => outcomes[board] = outcome,
+            Slots::Packed(_, outcomes, solutions) => {
+                outcomes[board] = outcome.with(());
+                solutions[board] = outcome.first.0;
+            }
+        }
     }
 }
 
@@ -62,7 +124,7 @@ impl<P: Prober> Feed for Probes<'_, P> {
         loop {
             let index = self.ready.pop_front()?;
             if let Some((puzzle, cell, digit)) = self.probers[index].question() {
-                let mut frame = Frame::new(simd, puzzle);
+                let mut frame = Frame::new(simd, &puzzle.0);
                 frame.0[cell.index()] = ALL ^ digit.bit();
                 return Some((index, frame));
             }

@@ -1,5 +1,6 @@
 //! One board's candidates outside the lanes, and how they get in and out.
 
+use super::tiles::tile;
 use super::vector::{ALL, Vector};
 use crate::model::Grid;
 use fearless_simd::{prelude::*, u8x16, u16x8};
@@ -17,19 +18,19 @@ pub struct Cut {
     pub cells: &'static [u16; 81],
 }
 
-/// The cells that move together: 128 bits, the span within which every instruction set shuffles fast.
-const BLOCK: usize = 8;
+/// The cells that move together.
+const BLOCK: usize = tile::<u16>();
 /// The cell that is left over after ten blocks. It moves alone.
 const LAST: usize = 80;
 
 impl Frame {
     /// A clue is its cell's only candidate; a blank has all nine.
     #[inline(always)]
-    pub fn new<S: Simd>(simd: S, grid: &Grid) -> Frame {
+    pub fn new<S: Simd>(simd: S, grid: &[u8; 81]) -> Frame {
         const LOW: [u8; 16] = [0xff, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0];
         const HIGH: [u8; 16] = [1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0];
         let mut masks = [0; 81];
-        for (digits, masks) in grid.0.as_chunks::<16>().0.iter().zip(masks.as_chunks_mut::<16>().0) {
+        for (digits, masks) in grid.as_chunks::<16>().0.iter().zip(masks.as_chunks_mut::<16>().0) {
             let digits = u8x16::from_slice(simd, digits);
             let low = u8x16::simd_from(simd, LOW).swizzle_dyn_within_blocks(digits);
             let high = u8x16::simd_from(simd, HIGH).swizzle_dyn_within_blocks(digits);
@@ -37,7 +38,7 @@ impl Frame {
             left.bitcast::<u16x8<S>>().store_slice(&mut masks[..BLOCK]);
             right.bitcast::<u16x8<S>>().store_slice(&mut masks[BLOCK..]);
         }
-        masks[LAST] = if grid.0[LAST] == 0 { ALL } else { 1 << (grid.0[LAST] - 1) };
+        masks[LAST] = if grid[LAST] == 0 { ALL } else { 1 << (grid[LAST] - 1) };
         Frame(masks)
     }
 
@@ -90,37 +91,4 @@ impl Frame {
         }
         cells[LAST][lane] = self.0[LAST];
     }
-}
-
-/// Transposes every tile of eight cells by eight lanes, so that a board moves in ten copies instead
-/// of eighty. A second flip undoes the first.
-#[inline(always)]
-pub fn flip<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; 81]) {
-    for group in cells.as_chunks_mut::<BLOCK>().0 {
-        *group = riffle(simd, riffle(simd, riffle(simd, *group)));
-    }
-}
-
-/// One perfect shuffle of each tile's 64 values; three make a transposition.
-#[inline(always)]
-fn riffle<S: Simd, V: Vector<S>>(simd: S, v: [V; BLOCK]) -> [V; BLOCK] {
-    let [(a, b), (c, d), (e, f), (g, h)] =
-        [zip(simd, v[0], v[4]), zip(simd, v[1], v[5]), zip(simd, v[2], v[6]), zip(simd, v[3], v[7])];
-    [a, b, c, d, e, f, g, h]
-}
-
-/// Interleaves two vectors within each block. Each half compiles to one unpack instruction.
-#[inline(always)]
-fn zip<S: Simd, V: Vector<S>>(simd: S, a: V, b: V) -> (V, V) {
-    // For each byte of the low half's result, its place in `a` followed by `b`.
-    let indices = const {
-        let (mut indices, mut i) = ([0; 64], 0);
-        while i < 64 {
-            indices[i] = (i / 16 * 16 + i % 16 / 4 * 2 + i % 2 + i / 2 % 2 * V::LEN * 2) as u8;
-            i += 1;
-        }
-        indices
-    };
-    let low = V::Bytes::from_slice(simd, &indices[..V::LEN * 2]);
-    (a.concat_swizzle_dyn(b, low), a.concat_swizzle_dyn(b, low + 8))
 }

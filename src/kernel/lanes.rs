@@ -2,8 +2,9 @@
 
 use super::Work;
 use super::branch::Choices;
-use super::frame::{Frame, flip};
+use super::frame::Frame;
 use super::propagate::{SWEEPS, Verdict, round};
+use super::tiles::flip;
 use super::vector::{LaneSet, MAX_LANES, Vector, each};
 use crate::model::Grid;
 use fearless_simd::Simd;

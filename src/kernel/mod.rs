@@ -1,4 +1,4 @@
-//! The lane kernel: one board in each 16-bit lane of a vector. `docs/algorithm.md` explains it.
+//! The lane kernel: one board in each lane of a vector. `docs/algorithm.md` explains it.
 
 mod any_size;
 mod branch;
@@ -11,7 +11,9 @@ mod outcome;
 mod placement;
 mod propagate;
 mod search;
+mod tiles;
 mod vector;
+mod weighted;
 
 pub use dispatch::InstructionSet;
 pub(crate) use feeds::Prober;
@@ -21,7 +23,7 @@ pub use outcome::{Outcome, Unfinished, Work};
 use crate::model::{Grid, Size, UnsupportedSimd};
 use dispatch::Task;
 use fearless_simd::Level;
-use feeds::{List, Probes};
+use feeds::{List, Probes, Slots};
 use rayon::prelude::*;
 use search::Search;
 use std::slice;
@@ -78,7 +80,7 @@ impl Solver {
         self.set
     }
 
-    /// Makes [`Solver::search_parallel`] return soon after `flag` is set; each outcome that it had not
+    /// Makes the searches that use a thread pool return soon after `flag` is set; each outcome not yet
     /// settled is then [unfinished](Outcome::unfinished). A job or a recipe that is cut short gives an
     /// error. The searches that stay on one thread always finish.
     ///
@@ -112,14 +114,20 @@ impl Solver {
     /// Searches one board for up to `limit` solutions (0 counts as 1), on this thread. Once a thread
     /// is warm this does not allocate.
     pub fn search_one(&self, grid: &Grid, limit: u64) -> Outcome {
-        let (grids, mut outcome) = (slice::from_ref(grid), [Outcome::UNSEARCHED]);
-        let feed = &mut List::new(grids, &mut outcome, u64::MAX);
-        dispatch::narrow(self.level, Search { feed, limit: limit.clamp(1, 2) });
-        // Only a board with several solutions may have work for every lane.
-        if limit > 2 && outcome[0].count == 2 {
-            self.run_wide(Search { feed: &mut List::new(grids, &mut outcome, u64::MAX), limit });
-        }
+        let mut outcome = [Outcome::unsearched(Grid::EMPTY)];
+        self.search_alone(Slots::Grids(slice::from_ref(grid), &mut outcome), limit, &[]);
         outcome[0]
+    }
+
+    fn search_alone(&self, mut slot: Slots, limit: u64, cancelled: &[Arc<AtomicBool>]) {
+        let most_guesses = self.most_guesses(Size::NINE);
+        let feed = &mut List::new(slot.all(), u64::MAX);
+        dispatch::narrow(self.level, Search { feed, limit: limit.clamp(1, 2), most_guesses, cancelled });
+        // Only a board with several solutions may have work for every lane.
+        if limit > 2 && slot.outcome(0).count == 2 {
+            slot.amend(0, Outcome { unfinished: Some(Unfinished::Cancelled), ..slot.outcome(0) });
+            self.run_wide(Search { feed: &mut List::new(slot, u64::MAX), limit, most_guesses, cancelled });
+        }
     }
 
     /// Searches each board for up to `limit` solutions (0 counts as 1), on this thread.
@@ -127,49 +135,63 @@ impl Solver {
         if let [grid] = grids {
             return vec![self.search_one(grid, limit)];
         }
-        let mut outcomes = vec![Outcome::UNSEARCHED; grids.len()];
-        self.run_wide(Search { feed: &mut List::new(grids, &mut outcomes, u64::MAX), limit: limit.max(1) });
+        let mut outcomes = vec![Outcome::unsearched(Grid::EMPTY); grids.len()];
+        let feed = &mut List::new(Slots::Grids(grids, &mut outcomes), u64::MAX);
+        let most_guesses = self.most_guesses(Size::NINE);
+        self.run_wide(Search { feed, limit: limit.max(1), most_guesses, cancelled: &[] });
         outcomes
     }
 
     /// Gives what [`Solver::search`] gives, using every thread of the current rayon pool.
     pub fn search_parallel(&self, grids: &[Grid], limit: u64) -> Vec<Outcome> {
-        let mut outcomes = vec![Outcome::UNSEARCHED; grids.len()];
-        self.spread(grids, &mut outcomes, limit.clamp(1, LARGE_COUNT));
-        if limit > LARGE_COUNT && outcomes.iter().any(|outcome| outcome.count == LARGE_COUNT) {
-            let large =
-                outcomes.par_iter_mut().zip(grids).filter(|(outcome, _)| outcome.count == LARGE_COUNT);
-            large.for_each(|(outcome, grid)| self.count_in_rounds(grid, limit, outcome));
-        }
+        let mut outcomes = vec![Outcome::unsearched(Grid::EMPTY); grids.len()];
+        self.search_slots(Slots::Grids(grids, &mut outcomes), limit);
         outcomes
     }
 
+    fn search_slots(&self, mut slots: Slots, limit: u64) {
+        self.spread(slots.all(), limit.clamp(1, LARGE_COUNT));
+        if limit <= LARGE_COUNT {
+            return;
+        }
+        let large = (0..slots.len()).filter(|&index| slots.outcome(index).count == LARGE_COUNT);
+        let mut large: Vec<_> = large
+            .filter_map(|index| Some((index, Grid(*slots.board(index)?), slots.outcome(index))))
+            .collect();
+        if !large.is_empty() {
+            large.par_iter_mut().for_each(|(_, grid, outcome)| self.count_in_rounds(grid, limit, outcome));
+            large.into_iter().for_each(|(index, _, outcome)| slots.amend(index, outcome));
+        }
+    }
+
     /// Splits only work that has proved slow, so easy boards stay in one cache and hard ones spread out.
-    fn spread(&self, grids: &[Grid], outcomes: &mut [Outcome], limit: u64) {
-        if grids.is_empty() || self.is_cancelled() {
+    fn spread(&self, mut slots: Slots, limit: u64) {
+        if slots.len() == 0 || self.is_cancelled() {
             return;
         }
-        if let ([grid], [outcome]) = (grids, &mut *outcomes) {
-            *outcome = self.search_one(grid, limit);
-            return;
+        if slots.len() == 1 {
+            return self.search_alone(slots, limit, &self.cancelled);
         }
-        let mut list = List::new(grids, outcomes, SHARE_AFTER_SWEEPS);
-        self.run_wide(Search { feed: &mut list, limit });
+        let mut list = List::new(slots.all(), SHARE_AFTER_SWEEPS);
+        let most_guesses = self.most_guesses(Size::NINE);
+        self.run_wide(Search { feed: &mut list, limit, most_guesses, cancelled: &self.cancelled });
         let done = list.taken;
-        if done < grids.len() {
-            let half = (grids.len() - done) / 2;
-            let (grids, outcomes) = (grids[done..].split_at(half), outcomes[done..].split_at_mut(half));
-            rayon::join(
-                || self.spread(grids.0, outcomes.0, limit),
-                || self.spread(grids.1, outcomes.1, limit),
-            );
+        let mut rest = slots.split_at(done).1;
+        if rest.len() > 0 {
+            let (front, back) = rest.split_at(rest.len() / 2);
+            rayon::join(|| self.spread(front, limit), || self.spread(back, limit));
         }
     }
 
     /// Answers all of the probers' questions, on this thread.
     pub(crate) fn probe(&self, probers: &mut [impl Prober]) {
         let few = probers.len() <= 8;
-        let search = Search { feed: &mut Probes::new(probers), limit: 1 };
+        let search = Search {
+            feed: &mut Probes::new(probers),
+            limit: 1,
+            most_guesses: self.most_guesses(Size::NINE),
+            cancelled: &[],
+        };
         if few { dispatch::narrow(self.level, search) } else { self.run_wide(search) }
     }
 

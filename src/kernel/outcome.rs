@@ -59,13 +59,12 @@ pub struct Outcome<G = Grid> {
     pub(super) unfinished: Option<Unfinished>,
 }
 
-impl Outcome {
-    /// A board's outcome until its search ends, so that one which is never reached says so.
-    pub(super) const UNSEARCHED: Outcome =
-        Outcome { count: 0, work: Work::NONE, first: Grid::EMPTY, unfinished: Some(Unfinished::Cancelled) };
-}
-
 impl<G> Outcome<G> {
+    /// A board's outcome until its search ends, so that one which is never reached says so.
+    pub(super) const fn unsearched(first: G) -> Outcome<G> {
+        Outcome { count: 0, work: Work::NONE, first, unfinished: Some(Unfinished::Cancelled) }
+    }
+
     /// The same outcome, with its solution in another form.
     pub(crate) fn with<H>(&self, first: H) -> Outcome<H> {
         Outcome { count: self.count, work: self.work, first, unfinished: self.unfinished }

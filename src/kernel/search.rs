@@ -7,10 +7,15 @@
 use super::frame::Frame;
 use super::lanes::{Lanes, Pending};
 use super::vector::{LaneSet, MAX_LANES, Vector, each};
-use super::{Outcome, Task, Work};
+use super::{Outcome, Task, Unfinished, Work};
 use crate::model::Grid;
 use fearless_simd::Simd;
-use std::mem;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{iter, mem};
+
+/// The sweeps between looks at the bound on guesses and at the flags that cancel.
+const CHECK_EVERY: u64 = 1024;
 
 /// What one stretch of a board's search found.
 #[derive(Clone, Copy)]
@@ -77,6 +82,9 @@ pub trait Feed {
 pub struct Search<'a, F> {
     pub feed: &'a mut F,
     pub limit: u64,
+    pub most_guesses: u64,
+    /// Once one of these is set the search ends, and the feed hears no more of its boards.
+    pub cancelled: &'a [Arc<AtomicBool>],
 }
 
 impl<F: Feed> Task for Search<'_, F> {
@@ -85,6 +93,7 @@ impl<F: Feed> Task for Search<'_, F> {
     #[inline(always)]
     fn run<S: Simd, V: Vector<S>>(mut self, simd: S, pending: &mut Pending, shares: &mut Shares) {
         let mut lanes = Lanes::<S, V>::new(simd, pending);
+        let mut next_check = CHECK_EVERY;
         loop {
             for lane in each(lanes.idle()) {
                 let Some((board, frame)) = self.feed.next(simd, lanes.clock()) else { break };
@@ -112,6 +121,16 @@ impl<F: Feed> Task for Search<'_, F> {
             if shared {
                 done |= shares.surplus(lanes.busy(), self.limit);
             }
+            if lanes.clock() >= next_check {
+                if self.cancelled.iter().any(|flag| flag.load(Relaxed)) {
+                    return;
+                }
+                next_check = lanes.clock() + CHECK_EVERY;
+                for lane in each(lanes.busy()) {
+                    shares.0[lane].found.spend([lanes.collect_work(lane); 2]);
+                }
+                done |= shares.overdrawn(lanes.busy(), self.limit, self.most_guesses);
+            }
             for lane in each(done) {
                 shares.0[lane].found.spend([lanes.collect_work(lane); 2]);
                 lanes.stop(lane);
@@ -134,7 +153,14 @@ impl<F: Feed> Search<'_, F> {
         if before.is_none() && after.is_none() {
             let work = found.work[usize::from(self.limit > 1)];
             let count = found.count.min(self.limit);
-            self.feed.finish(*board, Outcome { count, work, first: found.first, unfinished: None });
+            let mut outcome = Outcome { count, work, first: found.first, unfinished: None };
+            if work.guesses > self.most_guesses {
+                // How far the lanes ran past the bound depends on the neighbours, so none of that may show.
+                outcome.count = u64::from(count > 0 && found.work[0].guesses <= self.most_guesses);
+                outcome.work = Work { guesses: self.most_guesses + 1, sweeps: 0 };
+                outcome.unfinished = Some(Unfinished::GaveUp);
+            }
+            self.feed.finish(*board, outcome);
             return;
         }
         let mut found = *found;
@@ -181,6 +207,18 @@ impl Shares {
                 self.0[usize::from(after)].before = Some(helper as u8);
             }
         }
+    }
+
+    /// The lanes of each chain whose first lane alone shows that the board needs too many guesses.
+    fn overdrawn(&self, busy: LaneSet, limit: u64, most_guesses: u64) -> LaneSet {
+        let mut overdrawn = 0;
+        for head in each(busy).filter(|&lane| self.0[lane].before.is_none()) {
+            if self.0[head].found.work[usize::from(limit > 1)].guesses > most_guesses {
+                let chain = iter::successors(Some(head), |&lane| self.0[lane].after.map(usize::from));
+                chain.for_each(|lane| overdrawn |= 1 << lane);
+            }
+        }
+        overdrawn
     }
 
     /// The lanes that can stop because their chain has reached the limit. Those that come before the
