@@ -45,21 +45,14 @@ pub fn dig_in_rounds<const WORDS: usize>(
         if leaps.is_empty() && probers.is_empty() {
             return Ok(leapers.into_iter().map(|leaper| leaper.digger.dug).collect());
         }
-        let (counts, answers) =
-            (solver.search_grids(&landings, 2).outcomes, probe(&solver, &probes, &banned));
+        let counts = solver.search_grids(&landings, 2).outcomes;
+        let answers = solver.search_without(&probes, &banned);
         if solver.is_cancelled() {
             return Err(Error::Cancelled);
         }
         leaps.into_iter().zip(&counts).for_each(|((leaper, leap), count)| leaper.land(leap, count));
         probers.into_iter().zip(&answers).for_each(|(digger, answer)| digger.take(answer));
     }
-}
-
-/// Whether each puzzle has a solution besides the one that has the banned digit.
-fn probe(solver: &Solver, puzzles: &Grids, _banned: &[(u16, u8)]) -> Vec<Outcome<()>> {
-    let mut outcomes = solver.search_grids(puzzles, 2).outcomes;
-    outcomes.iter_mut().for_each(|outcome| outcome.count = outcome.count.saturating_sub(1));
-    outcomes
 }
 
 struct Leaper<'a, const WORDS: usize> {

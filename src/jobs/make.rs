@@ -6,7 +6,7 @@ use crate::kernel::Solver;
 use crate::model::{AnyGrid, Batch, Error, Grids, Kind, Records, Schema, Size, Status, Values};
 use rayon::prelude::*;
 
-/// Makes a puzzle for each record of an input of positions.
+/// Makes a puzzle for each record of an input of positions, which must be read at the recipe's size.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Generate {
@@ -42,10 +42,15 @@ impl Job for Generate {
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
+        let (size, written) = (self.recipe.size, batch.boards.size());
+        if size != written {
+            let cause =
+                format!("the recipe's size ({size}) and boxes must be those of the input ({written})");
+            return Err(Error::Impossible(cause));
+        }
         let positions = batch.first..batch.first + batch.boards.len() as u64;
         let made = self.recipe.generate_counting(solver, positions, &mut sink.remarks.work)?;
         sink.remarks.unproven += made.iter().filter(|made| made.unproven).count() as u64;
-        let size = self.recipe.size;
         let mut columns = vec![column(size, made.iter().map(|made| &made.puzzle))];
         columns.extend(self.with_solution.then(|| column(size, made.iter().map(|made| &made.solution))));
         sink.send(Records::one_each(vec![Status::Ok; made.len()], columns))
