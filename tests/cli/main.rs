@@ -16,6 +16,7 @@ mod pinned;
 mod requests;
 mod show;
 mod sizes;
+mod sizes_dataset;
 mod sizes_logic;
 mod solve;
 #[path = "../support/mod.rs"]

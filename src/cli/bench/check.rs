@@ -6,7 +6,7 @@ use crate::jobs::judge;
 use crate::kernel::Findings;
 use crate::model::{GridView, Grids, Status};
 use crate::notation::{Notation, Told};
-use crate::{Board, Solver, Symbols};
+use crate::{AnyBoard, Solver, Symbols};
 use anyhow::{Result, ensure};
 
 /// Some puzzles, and how many solutions each has, up to two.
@@ -27,7 +27,7 @@ impl Key {
         let refuted =
             key.puzzles.iter().zip(&key.counts).filter(|(_, count)| known.is_none() && **count == 0);
         for (puzzle, _) in refuted.take(100) {
-            let found = puzzle.to_grid().map_or(0, |grid| Board::from(grid).search(1, 1000).count); // BOARD
+            let found = AnyBoard::from(puzzle.to_owned()).search(1, 1000).count;
             ensure!(found == 0, "the kernel missed a solution of {}", puzzle.to_text(&symbols));
         }
         Ok(key)

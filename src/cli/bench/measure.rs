@@ -147,9 +147,8 @@ impl Plan {
         let key = Key::new(sample, set.symbols, set.solutions)?;
         let time = |(row, puzzle): (usize, GridView)| {
             let puzzle = puzzle.to_owned();
-            let (time, outcome) = seconds(|| self.solvers[0].search_one(&puzzle.to_grid().unwrap(), 1)); // ANY
-            key.check(row, outcome.count, outcome.solution().unwrap_or(&crate::Grid::EMPTY).into(), 1)
-                .map(|()| time)
+            let (time, outcome) = seconds(|| self.solvers[0].search_any(&puzzle, 1));
+            key.check(row, outcome.count, outcome.solution().unwrap_or(&puzzle).view(), 1).map(|()| time)
         };
         let pass = || key.puzzles.iter().enumerate().map(time).collect::<Result<Vec<f64>>>();
         let mut times = pass().and_then(|_warming| pass())?;

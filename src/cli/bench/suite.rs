@@ -28,11 +28,11 @@ impl Set {
         let rows = (0..count as u64).map(|i| (i * self.boards.len() as u64 / count as u64) as usize);
         let mut drawn = self.boards.pick(rows);
         if drawn.marks().is_none() {
-            let mut isomorphs = Grids::with_capacity(drawn.size(), count);
-            for board in drawn.iter() {
-                isomorphs.push((&Transformation::draw(&mut random).apply(&board.to_grid().unwrap())).into()); // ISOMORPH
+            let (size, mut digits) = (drawn.size(), vec![0; count * drawn.size().cells()]);
+            for (board, moved) in drawn.iter().zip(digits.chunks_exact_mut(size.cells())) {
+                Transformation::draw_for(size, &mut random).write(board.digits, moved);
             }
-            drawn = isomorphs;
+            drawn = Grids::from_digits(size, digits);
         }
         let mut order: Vec<usize> = (0..count).collect();
         random.shuffle(&mut order);
