@@ -190,3 +190,14 @@ impl Recipe {
         Ok(self.grade.is_none_or(|grade| Grade::needed_for(rate_any(puzzle)) == grade))
     }
 }
+
+/// The clues that a single solution is proved to need. Above 9x9, all but one of the digits must appear.
+fn fewest_possible(size: Size) -> usize {
+    match size.side() {
+        4 => 4,
+        6 => 8,
+        8 => 14,
+        9 => 17,
+        side => side - 1,
+    }
+}

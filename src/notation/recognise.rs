@@ -67,7 +67,7 @@ impl Told {
         look: impl Fn(&Notation) -> Sighting,
     ) -> Result<Option<Notation>, Tie> {
         let first = self.notation();
-        if self.symbols.is_some() {
+        if self.symbols.is_some() && !first.is_nine() {
             return Ok(Some(first));
         }
         let mut fits = Vec::new();
@@ -81,7 +81,7 @@ impl Told {
             if look(&marks).boards.iter().any(|board| board.marks.is_some()) {
                 return Ok(Some(marks));
             }
-            if plain.sound > 0 {
+            if plain.sound > 0 || self.symbols.is_some() {
                 return Ok(Some(Notation::PLAIN));
             }
             fits.push(plain);

@@ -1,10 +1,9 @@
 """Rules that the package takes from the crate."""
 
+import ninefold
 import numpy as np
 import pyarrow as pa
 import pytest
-
-import ninefold
 
 PUZZLES, SOLUTIONS = ninefold.generate(200, seed=1, with_solution=True, output="numpy")
 

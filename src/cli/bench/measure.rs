@@ -194,10 +194,7 @@ fn kernel<'a>(solver: &'a Solver, one_thread: &'a ThreadPool, goal: Goal, key: &
 /// From a mapped file to formatted lines, which are then discarded.
 fn end_to_end<'a>(solver: &Solver, threads: NonZeroUsize, goal: Goal, workload: &'a Workload) -> Entrant<'a> {
     let read = ReadOptions { size: Some(workload.key.puzzles.size()), ..ReadOptions::default() };
-    let read = ReadOptions {
-        symbols: Some(workload.key.symbols).filter(|_| workload.key.puzzles.marks().is_none()),
-        ..read
-    };
+    let read = ReadOptions { symbols: Some(workload.key.symbols), ..read };
     let pipeline = Pipeline { solver: solver.clone(), threads: Some(threads), read, ..Pipeline::default() };
     let run = move |check| {
         let (job, inputs, mut output) =
