@@ -129,3 +129,63 @@ fn is_plain_nine(grids: &Grids) -> bool {
 fn fits_16_bits(grids: &Grids) -> bool {
     grids.size().side() <= 16
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::InstructionSet;
+    use std::collections::BTreeSet;
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    fn empty(size: Size, boards: usize) -> Grids {
+        Grids::from_digits(size, vec![0; boards * size.cells()])
+    }
+
+    #[test]
+    fn listings_are_the_same_everywhere_and_start_with_the_first_solution() {
+        for (high, wide, count) in [(2, 2, 288), (3, 2, 900), (4, 4, 900), (5, 5, 900)] {
+            let grids = empty(Size::with_boxes(high, wide).unwrap(), 2);
+            let list = |set| {
+                let mut listed = [Vec::new(), Vec::new()];
+                let _ = Solver::on(set).unwrap().list_grids(&grids, 900, |row, solution| {
+                    assert!(solution.is_full() && !solution.has_clash());
+                    listed[row].push(solution.to_owned());
+                    ControlFlow::<()>::Continue(())
+                });
+                listed
+            };
+            let [expected, _] = list(InstructionSet::Baseline);
+            assert_eq!((expected.len(), expected.iter().collect::<BTreeSet<_>>().len()), (count, count));
+            assert_eq!(expected[0].view(), Solver::new().search_grids(&grids, 1).solutions.get(0));
+            assert!(InstructionSet::available().flat_map(list).all(|listed| listed == expected));
+        }
+    }
+
+    #[test]
+    fn a_cancelled_listing_ends() {
+        for side in [9, 16] {
+            let flag = Arc::new(AtomicBool::new(false));
+            let mut count = 0;
+            let grids = empty(Size::new(side).unwrap(), 1);
+            let _ = Solver::new().cancelled_by(flag.clone()).list_grids(&grids, u64::MAX, |_, _| {
+                count += 1;
+                flag.store(count >= 2000, Relaxed);
+                ControlFlow::<()>::Continue(())
+            });
+            assert_eq!(count, 2000);
+        }
+    }
+
+    #[test]
+    fn a_ban_removes_just_its_digit_from_its_cell() {
+        for size in Size::ALL.iter().flat_map(|size| [*size, size.turned()]) {
+            let mut digits = Solver::new().search_grids(&empty(size, 1), 1).solutions.digits(0..1).to_vec();
+            let needed = std::mem::take(&mut digits[1]);
+            let other = digits[0];
+            let grids = Grids::from_digits(size, digits.repeat(3));
+            let outcomes = Solver::new().search_without(&grids, &[(1, needed), (1, other), (0, other)]);
+            assert_eq!(outcomes.iter().map(|outcome| outcome.count).collect::<Vec<_>>(), [0, 1, 0]);
+        }
+    }
+}

@@ -53,3 +53,23 @@ fn zip<S: Simd, V: SimdInt<S>>(simd: S, a: V, b: V) -> (V, V) {
     let low = V::Bytes::from_slice(simd, &indices[..V::LEN * size_of::<V::Element>()]);
     (a.concat_swizzle_dyn(b, low), a.concat_swizzle_dyn(b, low + 8))
 }
+
+/// Copies a lane out of vectors that are flipped.
+#[inline(always)]
+pub fn read_lane<S: Simd, V: SimdInt<S>>(vectors: &[V], lane: usize, values: &mut [V::Element]) {
+    let side = tile::<V::Element>();
+    let start = lane % V::LEN / side * side;
+    for (group, block) in vectors.chunks_exact(side).zip(values.chunks_exact_mut(side)) {
+        block.copy_from_slice(&group[lane % side].as_slice()[start..start + side]);
+    }
+}
+
+/// Copies values into a lane of vectors that are flipped.
+#[inline(always)]
+pub fn write_lane<S: Simd, V: SimdInt<S>>(vectors: &mut [V], lane: usize, values: &[V::Element]) {
+    let side = tile::<V::Element>();
+    let start = lane % V::LEN / side * side;
+    for (group, block) in vectors.chunks_exact_mut(side).zip(values.chunks_exact(side)) {
+        group[lane % side].as_mut_slice()[start..start + side].copy_from_slice(block);
+    }
+}

@@ -1,8 +1,8 @@
 //! One vector of boards: all that is compiled for each size and instruction set.
 
-use super::choose::choose;
+use super::choose::{choose, likeliest};
 use super::rules::{pass, solved};
-use crate::kernel::tiles::{flip, tile};
+use crate::kernel::tiles::{flip, read_lane, tile, write_lane};
 use crate::kernel::vector::{LaneSet, MAX_LANES};
 use crate::model::Size;
 use fearless_simd::{Level, SimdIntElement, dispatch, prelude::*};
@@ -10,7 +10,9 @@ use std::hint;
 
 /// The sweeps in a round.
 pub const SWEEPS: u64 = 2;
-/// A lane whose last sweep tied no more digits than this to segments is better off guessing.
+/// Up to this side a wrong guess is so cheap that taking care over it does not pay.
+pub const SMALL: usize = 9;
+/// A small board whose last sweep tied no more digits than this to segments is better off guessing.
 const SLOW_PROGRESS: u32 = 2;
 
 /// A cell's candidates, in which digit `d` is bit `d - 1`.
@@ -85,13 +87,17 @@ pub trait Boards<M> {
     fn lanes(&self) -> usize;
 
     /// Sweeps twice. Each row, column and box of `blamed` gains the lanes that first failed in it.
-    fn round(&mut self, busy: LaneSet, weights: &[M], blamed: &mut [LaneSet]) -> Verdict<M>;
+    fn round(&mut self, busy: LaneSet, blamed: &mut [LaneSet]) -> Verdict<M>;
 
     fn read(&self, lane: usize, frame: &mut [M]);
 
     fn write(&mut self, lane: usize, frame: &[M]);
 
-    fn cell(&mut self, lane: usize, cell: usize) -> &mut M;
+    /// Sets the weights that steer a lane.
+    fn weigh(&mut self, lane: usize, weights: &[M]);
+
+    /// Guesses a digit for a lane's cell, and makes `other` the frame in which the guess is wrong.
+    fn fork(&mut self, lane: usize, cell: usize, other: &mut [M]);
 
     /// Makes a frame in which a clue is its cell's only candidate, and a blank has all.
     fn encode(&self, digits: &[u8], frame: &mut [M]);
@@ -103,18 +109,20 @@ pub trait Boards<M> {
 /// Boards of side `N`, whose boxes are `H` high and `W` wide.
 struct Shaped<S, V, const H: usize, const W: usize, const N: usize> {
     simd: S,
-    /// Flipped between rounds, so that boards move cheaply.
+    /// These two are flipped between rounds, so that boards move cheaply.
     cells: Vec<V>,
+    weights: Vec<V>,
     sizes: Vec<V>,
 }
 
 impl<S: Simd, V: Masks<S>, const H: usize, const W: usize, const N: usize> Shaped<S, V, H, W, N> {
     const TILE: usize = tile::<V::Element>();
     const FRAME: usize = (N * N).next_multiple_of(Self::TILE);
+    const WEIGHTS: usize = (N * N + 3 * N).next_multiple_of(Self::TILE);
 
     fn boxed(simd: S) -> Box<dyn Boards<V::Element>> {
-        let cells = vec![V::splat(simd, Mask::of(0)); Self::FRAME];
-        Box::new(Self { simd, sizes: cells.clone(), cells })
+        let zeros = |count| vec![V::splat(simd, Mask::of(0)); count];
+        Box::new(Self { simd, cells: zeros(Self::FRAME), weights: zeros(Self::WEIGHTS), sizes: zeros(N * N) })
     }
 
     /// Passes over every chute, taking the lanes that fail out of `alive`. Gives how many digits are tied
@@ -156,12 +164,7 @@ impl<S: Simd, V: Masks<S>, const H: usize, const W: usize, const N: usize> Board
         V::LEN
     }
 
-    fn round(
-        &mut self,
-        busy: LaneSet,
-        weights: &[V::Element],
-        blamed: &mut [LaneSet],
-    ) -> Verdict<V::Element> {
+    fn round(&mut self, busy: LaneSet, blamed: &mut [LaneSet]) -> Verdict<V::Element> {
         let (simd, cells) = (self.simd, &mut self.cells[..Self::FRAME]);
         simd.vectorize(
             #[inline(always)]
@@ -180,10 +183,13 @@ impl<S: Simd, V: Masks<S>, const H: usize, const W: usize, const N: usize> Board
                 if all_tied != 0 {
                     verdict.solved = all_tied & solved::<S, V, H, W, N>(simd, cells);
                 }
-                let moving = nonzero(tied.saturating_sub(before + V::splat(simd, Mask::of(SLOW_PROGRESS))));
+                let slack = V::splat(simd, Mask::of(if N > SMALL { 0 } else { SLOW_PROGRESS }));
+                let moving = nonzero(tied.saturating_sub(before + slack));
                 let slow = alive & !(verdict.solved | moving);
                 if slow != 0 {
-                    let choices = choose::<S, V, H, W, N>(simd, cells, &mut self.sizes, weights);
+                    flip(simd, &mut self.weights);
+                    let choices = choose::<S, V, H, W, N>(simd, cells, &mut self.sizes, &self.weights);
+                    flip(simd, &mut self.weights);
                     choices.store_slice(&mut verdict.choices[..V::LEN]);
                     verdict.stuck = slow & nonzero(choices);
                 }
@@ -194,24 +200,27 @@ impl<S: Simd, V: Masks<S>, const H: usize, const W: usize, const N: usize> Board
     }
 
     fn read(&self, lane: usize, frame: &mut [V::Element]) {
-        let (row, start) = (lane % Self::TILE, lane % V::LEN / Self::TILE * Self::TILE);
-        let tiles = self.cells[..Self::FRAME].chunks_exact(Self::TILE);
-        for (tile, block) in tiles.zip(frame[..Self::FRAME].chunks_exact_mut(Self::TILE)) {
-            block.copy_from_slice(&tile[row].as_slice()[start..start + Self::TILE]);
-        }
+        read_lane(&self.cells[..Self::FRAME], lane, &mut frame[..Self::FRAME]);
     }
 
     fn write(&mut self, lane: usize, frame: &[V::Element]) {
-        let (row, start) = (lane % Self::TILE, lane % V::LEN / Self::TILE * Self::TILE);
-        let tiles = self.cells[..Self::FRAME].chunks_exact_mut(Self::TILE);
-        for (tile, block) in tiles.zip(frame[..Self::FRAME].chunks_exact(Self::TILE)) {
-            tile[row].as_mut_slice()[start..start + Self::TILE].copy_from_slice(block);
-        }
+        write_lane(&mut self.cells[..Self::FRAME], lane, &frame[..Self::FRAME]);
     }
 
-    fn cell(&mut self, lane: usize, cell: usize) -> &mut V::Element {
+    fn weigh(&mut self, lane: usize, weights: &[V::Element]) {
+        write_lane(&mut self.weights[..Self::WEIGHTS], lane, &weights[..Self::WEIGHTS]);
+    }
+
+    fn fork(&mut self, lane: usize, cell: usize, other: &mut [V::Element]) {
+        self.read(lane, other);
+        let digit = if N > SMALL {
+            likeliest::<_, H, W, N>(other, cell)
+        } else {
+            Mask::of(1 << other[cell].into().trailing_zeros())
+        };
+        other[cell] ^= digit;
         let side = Self::TILE;
-        &mut self.cells[cell / side * side + lane % side][lane / side * side + cell % side]
+        self.cells[cell / side * side + lane % side][lane / side * side + cell % side] = digit;
     }
 
     fn encode(&self, digits: &[u8], frame: &mut [V::Element]) {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use std::ops::ControlFlow;
 
 /// The times that a board may backtrack alone.
-const TURN: u32 = 256;
+const TURN: u32 = 512;
 /// A thread takes no more boards once the branches set aside hold this many masks.
 const MOST_ASIDE: usize = 1 << 19;
 /// After sweeping this many cells, some milliseconds, a thread offers half of its boards to others.
@@ -115,7 +115,7 @@ impl Batch<'_> {
         found: &mut dyn FnMut(usize, u64, &mut Lanes<M>, usize),
     ) -> (usize, Vec<Aside<M>>) {
         let most_guesses = self.solver.most_guesses(self.grids.size());
-        let mut lanes = Lanes::<M>::new(self.solver.level, self.grids.size(), 1);
+        let mut lanes = Lanes::<M>::new(self.solver.level, self.grids.size());
         let mut turns = [Turn::default(); MAX_LANES];
         let mut fresh = 0..outcomes.len();
         let mut aside = Vec::new();

@@ -1,12 +1,12 @@
 //! One board on many lanes. Weights depend on the path, so a team has the same number of lanes on every
-//! instruction set, in as many vectors as that takes, and they move in step.
+//! instruction set, in as many vectors as that takes, and they move in step. They share one set
+//! of weights.
 
 use super::Batch;
 use super::board::{Mask, SWEEPS};
 use super::lanes::{Events, Lanes, Remainder};
 use crate::kernel::vector::each;
 use crate::kernel::{Outcome, Unfinished, Work};
-use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -17,27 +17,18 @@ struct Team<M>(Lanes<M>);
 
 impl<M: Mask> Team<M> {
     fn new(batch: &Batch, remainder: Remainder<M>) -> Self {
-        let mut lanes = Lanes::new(batch.solver.level, batch.grids.size(), M::TEAM);
-        lanes.resume(0, remainder);
-        Team(lanes)
+        Team(Lanes::team(batch.solver.level, batch.grids.size(), remainder))
     }
 
     fn is_done(&self) -> bool {
         self.0.busy() == 0
     }
 
-    /// Takes the last branch of the lane that has the most.
-    fn spare_branch(&mut self) -> Option<Remainder<M>> {
-        let lanes = &mut self.0;
-        let owner = each(lanes.busy()).min_by_key(|&lane| Reverse(lanes.depth(lane)))?;
-        (lanes.depth(owner) > 0).then(|| lanes.take_branches(owner, 1))
-    }
-
     /// Finds work for idle lanes, and runs a round.
     fn step(&mut self) -> Events {
         for lane in each(self.0.idle()) {
-            let Some(branch) = self.spare_branch() else { break };
-            self.0.resume(lane, branch);
+            let Some(owner) = self.0.richest() else { break };
+            self.0.lend(lane, owner);
         }
         self.0.step()
     }
@@ -141,8 +132,9 @@ impl Count<'_> {
             self.total.fetch_add(found, Relaxed);
             if found < wanted
                 && self.teams.load(Relaxed) < rayon::current_num_threads()
-                && let Some(branch) = team.spare_branch()
+                && let Some(owner) = team.0.richest()
             {
+                let branch = team.0.take_branches(owner, 1);
                 self.teams.fetch_add(1, Relaxed);
                 scope.spawn(move |scope| self.run(scope, Team::new(self.batch, branch)));
             }

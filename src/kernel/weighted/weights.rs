@@ -1,80 +1,64 @@
-//! Conflict weights: how often each unit and cell has lately been to blame for a dead end.
+//! Conflict weights: how often each cell and unit has lately been to blame for a dead end.
 
 use super::board::Mask;
-use crate::kernel::vector::{LaneSet, MAX_LANES, each};
+use crate::kernel::tiles::tile;
 use crate::model::Size;
-use std::mem;
 
-/// What a dead end adds to each unit that failed, and to the cell last guessed.
-const UNIT_BLAME: u32 = 16;
-const CELL_BLAME: u32 = 64;
+/// What a dead end adds to each unit that failed, to the cell last guessed, and to each cell that was
+/// decided on the way.
+const UNIT_BLAME: u32 = 32;
+const GUESS_BLAME: u32 = 128;
+const TRAIL_BLAME: u32 = 32;
 /// Weights halve after this many dead ends, which also keeps every score within 16 bits.
 const HALF_LIFE: u32 = 64;
 
-/// The weights of one vector's lanes.
+/// The weights of one board.
+#[derive(Clone, Default)]
 pub struct Weights<M> {
-    /// A vector for each row, column and box, and then for each cell.
+    /// Those of the cells, then of the rows, columns and boxes, padded to whole tiles.
     pub values: Vec<M>,
-    /// For each row, column and box, the lanes that have just failed in it.
-    pub blamed: Vec<LaneSet>,
-    lanes: usize,
-    dead_ends: [u32; MAX_LANES],
-    /// The lanes that have any weight.
-    used: LaneSet,
+    cells: usize,
+    dead_ends: u32,
 }
 
 impl<M: Mask> Weights<M> {
-    pub fn new(size: Size, lanes: usize) -> Self {
-        let units = 3 * size.side();
-        let values = vec![M::of(0); (units + size.cells()) * lanes];
-        Weights { values, blamed: vec![0; units], lanes, dead_ends: [0; _], used: 0 }
+    /// Makes them all zero, and says whether that changed any.
+    pub fn clear(&mut self) -> bool {
+        let used = self.dead_ends > 0;
+        if used {
+            self.values.fill(M::of(0));
+            self.dead_ends = 0;
+        }
+        used
     }
 
-    fn of_lane(&mut self, lane: usize) -> impl Iterator<Item = &mut M> {
-        self.values[lane..].iter_mut().step_by(self.lanes)
+    /// Makes room for the weights, which most boards never need.
+    pub fn prepare(&mut self, size: Size) {
+        self.cells = size.cells();
+        self.values.resize((size.cells() + 3 * size.side()).next_multiple_of(tile::<M>()), M::of(0));
     }
 
-    pub fn clear(&mut self, lane: usize) {
-        if self.used >> lane & 1 != 0 {
-            self.of_lane(lane).for_each(|weight| *weight = M::of(0));
-            self.used ^= 1 << lane;
-            self.dead_ends[lane] = 0;
+    pub fn blame_unit(&mut self, unit: usize) {
+        self.values[self.cells + unit] += M::of(UNIT_BLAME);
+    }
+
+    /// Blames the cells that are decided in the `dead` frame, and were not in an `earlier` one.
+    pub fn blame_trail(&mut self, dead: &[M], earlier: &[M]) {
+        for ((weight, &now), &before) in self.values[..self.cells].iter_mut().zip(dead).zip(earlier) {
+            let decided = now & M::of(now.into().wrapping_sub(1)) == M::of(0);
+            *weight += M::of(if decided & (now != before) { TRAIL_BLAME } else { 0 });
         }
     }
 
-    pub fn get(&self, lane: usize) -> Lessons<M> {
-        let weights = self.values[lane..].iter().step_by(self.lanes).copied().collect();
-        Lessons { weights, dead_ends: self.dead_ends[lane] }
-    }
-
-    pub fn set(&mut self, lane: usize, lessons: &Lessons<M>) {
-        self.of_lane(lane).zip(&lessons.weights).for_each(|(weight, &given)| *weight = given);
-        self.used |= 1 << lane;
-        self.dead_ends[lane] = lessons.dead_ends;
-    }
-
-    /// Adds the blame for the last round's dead ends.
-    pub fn learn(&mut self, dead: LaneSet, last_guessed: &[usize]) {
-        self.used |= dead;
-        for (unit, blamed) in self.blamed.iter_mut().enumerate() {
-            for lane in each(mem::take(blamed)) {
-                self.values[unit * self.lanes + lane] += M::of(UNIT_BLAME);
-            }
+    /// Blames the last guess, which ends the account of a dead end. Says whether the weights then faded.
+    pub fn blame_guess(&mut self, cell: usize) -> bool {
+        self.values[cell] += M::of(GUESS_BLAME);
+        self.dead_ends += 1;
+        let fade = self.dead_ends > HALF_LIFE;
+        if fade {
+            self.dead_ends = 1;
+            self.values.iter_mut().for_each(|weight| *weight >>= 1);
         }
-        for lane in each(dead) {
-            self.values[(self.blamed.len() + last_guessed[lane]) * self.lanes + lane] += M::of(CELL_BLAME);
-            self.dead_ends[lane] += 1;
-            if self.dead_ends[lane] == HALF_LIFE {
-                self.dead_ends[lane] = 0;
-                self.of_lane(lane).for_each(|weight| *weight >>= 1);
-            }
-        }
+        fade
     }
-}
-
-/// One lane's weights, on their way to another.
-#[derive(Clone)]
-pub struct Lessons<M> {
-    weights: Vec<M>,
-    dead_ends: u32,
 }
