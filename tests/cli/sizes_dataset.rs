@@ -135,6 +135,7 @@ fn minimized_puzzles_are_minimal_or_say_that_they_may_not_be() {
 }
 
 #[test]
+#[ignore = "it takes minutes without optimisation"]
 fn a_run_notes_puzzles_that_may_not_be_minimal() {
     let ran = Folder::with(&[]).run("generate 1 --size 25 --seed 1");
     assert!(ran.err.contains("1 of the puzzles may not be minimal"), "{ran:?}");
@@ -225,13 +226,13 @@ fn shuffled_puzzles_keep_their_solutions() {
 
 #[test]
 fn dedupe_knows_sizes_and_boxes() {
-    let folder = Folder::with(&[("four", &".".repeat(16)), ("nine", &".".repeat(81))]);
+    let folder = Folder::with(&[("four", &format!("{:.<16}\n", 1)), ("nine", &format!("{:.<81}\n", 1))]);
     folder.run("generate 500 --size 4 --clues 16 --seed 1 -o grids").ok();
     assert_eq!(folder.run("dedupe grids").ok().lines().count(), 2);
     assert_eq!(folder.run("dedupe nine --against four").ok().lines().count(), 1);
-    let shape = "--box 3x2 --symbols UVWXYZ";
+    let shape = "--box 3x2 --symbols TUVWXY";
     folder.run(&format!("generate 9 {shape} --seed 1 -o train")).ok();
-    assert!(folder.read("train").chars().all(|symbol| "UVWXYZ.\n".contains(symbol)));
+    assert!(folder.read("train").chars().all(|symbol| "TUVWXY.\n".contains(symbol)));
     folder.run(&format!("shuffle train {shape} --seed 1 -o test")).ok();
     let ran = folder.run(&format!("dedupe test --against train {shape}"));
     assert!(ran.err.contains("leaks: 9") && ran.ok().is_empty());
