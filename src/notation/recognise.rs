@@ -78,7 +78,8 @@ impl Told {
             }
             let mut marks = Notation::PLAIN;
             marks.marks = true;
-            if look(&marks).boards.iter().any(|board| board.marks.is_some()) {
+            // Any board of clues reads as pencil marks too.
+            if look(&marks).boards.len() > plain.boards.len() {
                 return Ok(Some(marks));
             }
             if plain.sound > 0 || self.symbols.is_some() {

@@ -115,6 +115,7 @@ fn pencil_marks_are_read_in_each_form_and_obeyed() {
     for input in [&places, &groups.join(" "), &grid, &format!("id,marks\n1,{places}\n")] {
         assert_eq!(run("solve --unique", input).ok(), format!("{SOLUTION}\n"), "{input}");
     }
+    assert_eq!(run("canon", ".".repeat(81)).ok(), ".".repeat(81) + "\n");
     assert_eq!(run("", places.replacen(digit(0), ".", 1)).out, "unsolvable\n");
 }
 

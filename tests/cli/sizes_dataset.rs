@@ -135,11 +135,10 @@ fn minimized_puzzles_are_minimal_or_say_that_they_may_not_be() {
 }
 
 #[test]
-#[ignore = "it takes minutes without optimisation"]
 fn a_run_notes_puzzles_that_may_not_be_minimal() {
-    let ran = Folder::with(&[]).run("generate 1 --size 25 --seed 1");
+    let ran = Folder::with(&[]).run("generate 1 --size 12 --seed 1 --max-guesses 0");
     assert!(ran.err.contains("1 of the puzzles may not be minimal"), "{ran:?}");
-    assert_eq!(ran.ok().trim().len(), 625);
+    assert_eq!(ran.ok().trim().len(), 144);
 }
 
 /// Every order of lines that keeps chutes of `each` lines together.
