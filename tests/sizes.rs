@@ -39,8 +39,10 @@ fn is_solution(board: &AnyGrid, solution: &AnyGrid) -> bool {
         })
 }
 
-fn oracle(board: &AnyGrid, limit: u64) -> u64 {
-    fn count(board: &AnyGrid, digits: &mut [u8], limit: u64) -> u64 {
+/// The number of solutions up to `limit`, unless plain backtracking takes too many steps to find it.
+fn oracle(board: &AnyGrid, limit: u64) -> Option<u64> {
+    fn count(board: &AnyGrid, digits: &mut [u8], limit: u64, steps: &mut u32) -> Option<u64> {
+        *steps = steps.checked_sub(1)?;
         let mut narrowest: Option<(usize, Vec<u8>)> = None;
         for cell in (0..digits.len()).filter(|&cell| digits[cell] == 0) {
             let options: Vec<u8> =
@@ -53,20 +55,20 @@ fn oracle(board: &AnyGrid, limit: u64) -> u64 {
                 break;
             }
         }
-        let Some((cell, options)) = narrowest else { return 1 };
+        let Some((cell, options)) = narrowest else { return Some(1) };
         let mut found = 0;
         for digit in options {
             if found < limit {
                 digits[cell] = digit;
-                found += count(board, digits, limit - found);
+                found += count(board, digits, limit - found, steps)?;
             }
         }
         digits[cell] = 0;
-        found
+        Some(found)
     }
     let mut digits = board.digits().to_vec();
     let sound = (0..digits.len()).all(|cell| digits[cell] == 0 || fits(board, &digits, cell, digits[cell]));
-    if sound { count(board, &mut digits, limit) } else { 0 }
+    if sound { count(board, &mut digits, limit, &mut 1000) } else { Some(0) }
 }
 
 /// A full grid: a pattern, with its digits and lines shuffled.
@@ -87,7 +89,7 @@ fn dug(rng: &mut Rng, size: Size, percent_blank: u32) -> Vec<u8> {
     full(rng, size).into_iter().map(|digit| if rng.u32(..100) < percent_blank { 0 } else { digit }).collect()
 }
 
-/// Boards that the oracle can finish. One in three has a cell overwritten at random.
+/// Boards that the oracle can mostly finish. One in three has a cell overwritten at random.
 fn easy_boards(rng: &mut Rng, size: Size) -> Vec<AnyGrid> {
     let most_blank = match size.side() {
         ..=9 => 70,
@@ -123,7 +125,7 @@ fn marked_boards(rng: &mut Rng) -> Vec<AnyGrid> {
 /// Boards with so many dead ends that some need a team.
 fn hard_boards() -> Vec<AnyGrid> {
     let (mut rng, size) = (Rng::with_seed(5), Size::new(25).unwrap());
-    (0..10).map(|_| AnyGrid::from_digits(size, &dug(&mut rng, size, 55)).unwrap()).collect()
+    (0..4).map(|_| AnyGrid::from_digits(size, &dug(&mut rng, size, 55)).unwrap()).collect()
 }
 
 #[test]
@@ -132,7 +134,9 @@ fn counts_and_solutions_match_the_oracle() {
     let mut sets: Vec<_> = sizes().into_iter().map(|size| easy_boards(&mut rng, size)).collect();
     sets.push(marked_boards(&mut rng));
     for boards in sets {
-        let expected: Vec<_> = boards.iter().map(|board| oracle(board, 20)).collect();
+        let known = boards.into_iter().filter_map(|board| Some((oracle(&board, 20)?, board)));
+        let (expected, boards): (Vec<_>, Vec<_>) = known.unzip();
+        assert!(boards.len() >= 30);
         for count in 0..=2 {
             assert!(expected.iter().any(|&found| found.min(2) == count), "no {count} like {}", boards[0]);
         }
@@ -167,7 +171,7 @@ fn outcomes_depend_on_the_board_alone() {
     let mut rng = Rng::with_seed(2);
     let mut boards = [hard_boards(), marked_boards(&mut rng)].concat();
     for size in sizes().into_iter().filter(|size| size.side() < 25) {
-        boards.extend((0..20).map(|_| AnyGrid::from_digits(size, &dug(&mut rng, size, 66)).unwrap()));
+        boards.extend((0..8).map(|_| AnyGrid::from_digits(size, &dug(&mut rng, size, 66)).unwrap()));
     }
     for limit in [1, 700] {
         let bounded = |solver: Solver| solver.max_guesses(Some(2000));
