@@ -98,7 +98,7 @@ fn easy_boards(rng: &mut Rng, size: Size) -> Vec<AnyGrid> {
     };
     let board = |index: u32| {
         let mut digits = dug(rng, size, most_blank - index % 5 * index % 4 * 10);
-        if index % 3 == 0 {
+        if index.is_multiple_of(3) {
             digits[rng.usize(..size.cells())] = rng.u8(1..=size.side() as u8);
         }
         AnyGrid::from_digits(size, &digits).unwrap()
@@ -112,9 +112,10 @@ fn marked_boards(rng: &mut Rng) -> Vec<AnyGrid> {
         let digits = full(rng, Size::NINE);
         let mut marks = std::array::from_fn(|cell| {
             let sparse = rng.u16(..) & rng.u16(..);
-            1 << (digits[cell] - 1) | if index % 2 == 0 { sparse } else { sparse | sparse << 1 & rng.u16(..) }
+            1 << (digits[cell] - 1)
+                | if index.is_multiple_of(2) { sparse } else { sparse | sparse << 1 & rng.u16(..) }
         });
-        if index % 3 == 0 {
+        if index.is_multiple_of(3) {
             marks[rng.usize(..81)] = rng.u16(..) & rng.u16(..);
         }
         AnyGrid::from_marks(marks)
@@ -125,7 +126,7 @@ fn marked_boards(rng: &mut Rng) -> Vec<AnyGrid> {
 /// Boards with so many dead ends that some need a team.
 fn hard_boards() -> Vec<AnyGrid> {
     let (mut rng, size) = (Rng::with_seed(5), Size::new(25).unwrap());
-    (0..4).map(|_| AnyGrid::from_digits(size, &dug(&mut rng, size, 55)).unwrap()).collect()
+    (0..10).map(|_| AnyGrid::from_digits(size, &dug(&mut rng, size, 55)).unwrap()).collect()
 }
 
 #[test]

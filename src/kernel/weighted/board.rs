@@ -70,7 +70,7 @@ impl<S: Simd, V: SimdInt<S, Element: Mask>> Masks<S> for V {}
 /// The lanes in which a vector is not zero. Bits past the last lane are set too.
 #[inline(always)]
 pub fn nonzero<S: Simd, V: Masks<S>>(vector: V) -> LaneSet {
-    !(vector.simd_eq(vector ^ vector).to_bitmask() as LaneSet)
+    !(vector.simd_eq(V::splat(vector.token(), Mask::of(0))).to_bitmask() as LaneSet)
 }
 
 /// What a round found out. A lane in none of the sets is still making progress.

@@ -33,7 +33,7 @@ pub struct Lanes<M> {
     /// For each lane, the frames that it has yet to try, end to end.
     stacks: [Vec<M>; MAX_LANES],
     last_guessed: [usize; MAX_LANES],
-    /// Each lane's own weights or, in a team, the one set that all share.
+    /// Each lane's own weights or, in a large board's team, the one set that all share.
     weights: Vec<Weights<M>>,
     /// The lanes whose vectors do not have their latest weights.
     stale: LaneSet,
@@ -67,7 +67,9 @@ impl<M: Mask> Lanes<M> {
     /// The lanes of a team, the first of which goes on with a search.
     pub fn team(level: Level, size: Size, Remainder { frames, mut weights }: Remainder<M>) -> Self {
         weights.prepare(size);
-        let mut lanes = Lanes { weights: vec![weights], stale: LaneSet::MAX, ..Lanes::new(level, size) };
+        let sets = if size.side() > SMALL { 1 } else { M::TEAM };
+        let mut lanes =
+            Lanes { weights: vec![weights; sets], stale: LaneSet::MAX, ..Lanes::new(level, size) };
         lanes.groups.resize_with(M::TEAM / lanes.width, || M::boards(level, size));
         lanes.stacks[0] = frames;
         lanes.busy = lanes.backtrack(0).into();
@@ -88,12 +90,12 @@ impl<M: Mask> Lanes<M> {
         (lane >> self.width.trailing_zeros(), lane & (self.width - 1))
     }
 
-    fn is_team(&self) -> bool {
+    fn shares_weights(&self) -> bool {
         self.weights.len() == 1
     }
 
     fn owner_of_weights(&self, lane: usize) -> usize {
-        if self.is_team() { 0 } else { lane }
+        if self.shares_weights() { 0 } else { lane }
     }
 
     fn is_transposed(&self) -> bool {
@@ -124,6 +126,10 @@ impl<M: Mask> Lanes<M> {
     pub fn lend(&mut self, idle: usize, owner: usize) {
         let (group, place) = self.locate(idle);
         self.groups[group].write(place, self.stacks[owner].drain(..self.frame.len()).as_slice());
+        if !self.shares_weights() {
+            self.weights[idle] = self.weights[owner].clone();
+            self.stale |= 1 << idle;
+        }
         self.busy |= 1 << idle;
     }
 
@@ -224,7 +230,7 @@ impl<M: Mask> Lanes<M> {
             }
             let faded = weights.blame_guess(self.last_guessed[lane]);
             // Passing a team's weights round after every dead end would cost more than it saves.
-            self.stale |= if faded && self.is_team() { LaneSet::MAX } else { 1 << lane };
+            self.stale |= if faded && self.shares_weights() { LaneSet::MAX } else { 1 << lane };
         }
     }
 }

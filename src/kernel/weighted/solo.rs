@@ -33,6 +33,9 @@ struct Aside<M> {
     remainder: Remainder<M>,
 }
 
+/// Takes a board's index, its count so far, and the lane that holds its latest solution.
+type Found<'a, M> = &'a mut dyn FnMut(usize, u64, &mut Lanes<M>, usize);
+
 impl Batch<'_> {
     /// Fills in the outcomes and first solutions of the boards from `start` on, using every thread.
     pub fn search<M: Mask>(&self, start: usize, outcomes: &mut [Outcome<()>], solutions: &mut [u8]) {
@@ -105,14 +108,13 @@ impl Batch<'_> {
         outcome.count < self.limit.min(2)
     }
 
-    /// Gives boards their turns, taking no more after `budget` sweeps. Says how many it took. `found` gets
-    /// a board's index, its count so far, and the lane that holds its latest solution.
+    /// Gives boards their turns, taking no more after `budget` sweeps. Says how many it took.
     fn run<M: Mask>(
         &self,
         start: usize,
         outcomes: &mut [Outcome<()>],
         budget: u64,
-        found: &mut dyn FnMut(usize, u64, &mut Lanes<M>, usize),
+        found: Found<M>,
     ) -> (usize, Vec<Aside<M>>) {
         let most_guesses = self.solver.most_guesses(self.grids.size());
         let mut lanes = Lanes::<M>::new(self.solver.level, self.grids.size());

@@ -1,6 +1,5 @@
 //! One board on many lanes. Weights depend on the path, so a team has the same number of lanes on every
-//! instruction set, in as many vectors as that takes, and they move in step. They share one set
-//! of weights.
+//! instruction set, in as many vectors as that takes, and they move in step.
 
 use super::Batch;
 use super::board::{Mask, SWEEPS};
