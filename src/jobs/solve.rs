@@ -117,7 +117,9 @@ impl SolveAll {
             let sent = if outbox.is_full() { outbox.send(batch, sink) } else { Ok(()) };
             sent.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
-        flow.break_value().map_or(Ok(()), Err)
+        // A listing that was cut short must not pass for a whole one.
+        let cancelled = || solver.is_cancelled().then_some(Error::Cancelled);
+        flow.break_value().or_else(cancelled).map_or(Ok(()), Err)
     }
 
     fn check_limit(&self, row: usize, count: u64, sink: &mut Sink) {
