@@ -1,6 +1,7 @@
 //! Finds the board on a line that may hold other text too.
 
 use super::list::List;
+use super::row::{Blanks, Row};
 use super::tokens::{Token, is_separator, is_space, span, tokens};
 use super::value::MAX_RECORD;
 use super::{Notation, damage, marks};
@@ -70,6 +71,10 @@ impl Notation {
     /// Whether a line is a board, whole or damaged, or the word that ninefold prints in place of one; and
     /// not a comment, a title or the rule under one.
     pub(crate) fn is_record(&self, line: &[u8]) -> bool {
+        // A row of candidates may have as many digits as half a board.
+        if self.marks && matches!(Row::new(self, line, Blanks::default()), Row::Cells(row) if row.has_marks) {
+            return false;
+        }
         let cells = self.size.cells();
         let marks = self.count_digits(line) + memchr::memchr_iter(b'.', line).count();
         let blanks_are_spaces = (cells * 3 / 4..=cells).contains(&line.len())
