@@ -184,7 +184,7 @@ impl<'a> GridView<'a> {
     }
 
     /// Adds it as one line: a character for each cell or, in pencil marks, nine.
-    #[inline]
+    #[inline(always)]
     pub fn write(self, symbols: &Symbols, out: &mut Vec<u8>) {
         let Some(marks) = self.marks else { return symbols.write(self.digits, out) };
         for &mask in marks {

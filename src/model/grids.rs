@@ -40,7 +40,10 @@ impl Grids {
     #[inline(always)]
     pub fn push(&mut self, grid: GridView) {
         debug_assert_eq!(grid.digits.len(), self.size.cells());
-        self.digits.extend_from_slice(grid.digits);
+        match <&[u8; 81]>::try_from(grid.digits) {
+            Ok(nine) => self.digits.extend_from_slice(nine),
+            Err(_) => self.digits.extend_from_slice(grid.digits),
+        }
         if let Some(marks) = &mut self.marks {
             let of_clue =
                 |cell: usize| if grid.digits[cell] == 0 { 0x1ff } else { 1 << (grid.digits[cell] - 1) };

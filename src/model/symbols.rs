@@ -50,15 +50,22 @@ impl Symbols {
     }
 
     /// Adds a character for each of some digits.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(&self, digits: &[u8], out: &mut Vec<u8>) {
-        match <&[u8; 81]>::try_from(digits) {
-            Ok(&digits) if self.characters[1..10] == *b"123456789" => {
-                out.extend_from_slice(&super::Grid(digits).to_ascii())
-            }
+        match digits.len() {
+            81 if self.characters[1..10] == *b"123456789" => write_figures::<81>(digits, out),
+            36 if self.characters[1..7] == *b"123456" => write_figures::<36>(digits, out),
+            16 if self.characters[1..5] == *b"1234" => write_figures::<16>(digits, out),
             _ => out.extend(digits.iter().map(|&digit| self.of(digit))),
         }
     }
+}
+
+/// With a constant length and no table, this becomes vector code.
+#[inline(always)]
+fn write_figures<const CELLS: usize>(digits: &[u8], out: &mut Vec<u8>) {
+    let figure = |cell: usize| if digits[cell] == 0 { b'.' } else { b'0' + digits[cell] };
+    out.extend_from_slice(&std::array::from_fn::<u8, CELLS, _>(figure));
 }
 
 impl Default for Symbols {

@@ -87,6 +87,11 @@ impl Notation {
         Notation { marks: false, ..*self }
     }
 
+    #[inline]
+    pub(crate) fn has_figures(&self) -> bool {
+        self.figures
+    }
+
     /// Whether `unbroken_nine` reads its boards.
     #[inline]
     pub(crate) fn is_nine(&self) -> bool {
@@ -254,13 +259,19 @@ impl Notation {
     }
 }
 
-/// Reads 81 figures and points. There is no early exit and no table, so that the loop becomes vector code.
+/// Reads a figure or a point for each cell. There is no early exit and no table, so that the loop becomes
+/// vector code.
 #[inline(always)]
-pub fn unbroken_nine(text: &[u8; 81]) -> Option<Grid> {
+pub fn unbroken_figures<const CELLS: usize>(text: &[u8; CELLS]) -> Option<[u8; CELLS]> {
     let (mut digits, mut unusual) = (*text, 0);
     for byte in &mut digits {
         *byte = if *byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
-        unusual |= byte.saturating_sub(9);
+        unusual |= byte.saturating_sub(const { CELLS.isqrt() as u8 });
     }
-    (unusual == 0).then_some(Grid(digits))
+    (unusual == 0).then_some(digits)
+}
+
+#[inline(always)]
+pub fn unbroken_nine(text: &[u8; 81]) -> Option<Grid> {
+    unbroken_figures(text).map(Grid)
 }

@@ -6,7 +6,7 @@ pub mod draw;
 pub mod gather;
 pub mod line;
 pub mod list;
-mod marks;
+pub mod marks;
 mod recognise;
 pub mod row;
 mod tokens;
@@ -65,7 +65,7 @@ impl Told {
 
 impl Notation {
     /// Reads text that holds one board and nothing else.
-    #[inline]
+    #[inline(always)]
     pub fn board(&self, text: &[u8]) -> Result<AnyGrid, ParseError> {
         self.unbroken(text).map_or_else(|| self.spread_out(text), Ok)
     }

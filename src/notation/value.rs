@@ -25,7 +25,7 @@ impl<'a> Value<'a> {
         Value::Text(Cow::Borrowed(text))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn board(&self, notation: &Notation) -> Result<AnyGrid, ParseError> {
         match self {
             Value::Text(text) if text.len() > MAX_RECORD => Err(ParseError::TooLong),

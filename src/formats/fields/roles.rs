@@ -20,7 +20,7 @@ pub struct Role {
 
 impl Role {
     /// The field's board, given a record's value in each column.
-    #[inline]
+    #[inline(always)]
     pub fn board<'a>(
         &self,
         notation: &Notation,

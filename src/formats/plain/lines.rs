@@ -2,9 +2,9 @@
 
 use crate::formats::fields::SAMPLE_ROWS;
 use crate::formats::{Needs, Parsed, line_at, lines, refusal};
-use crate::model::{Answers, Grid, GridView, ParseError, Remedy, Size};
+use crate::model::{Answers, GridView, ParseError, Remedy, Size};
 use crate::notation::value::MAX_RECORD;
-use crate::notation::{Notation, cells, line};
+use crate::notation::{Notation, cells, line, marks};
 use fearless_simd::{Level, dispatch};
 use std::{io, ops::Range};
 
@@ -114,15 +114,49 @@ impl Lines {
     /// The fast path: adds lines of just one board from `at` on, and gives where they stop.
     fn clean_lines(&self, text: &[u8], at: usize, parsed: &mut Parsed) -> usize {
         let Notation { size, marks, .. } = self.notation;
-        if self.notation.is_nine() && !marks {
-            let read = |text: &[u8], digits: &mut [u8]| {
-                let grid = text.try_into().ok().and_then(cells::unbroken_nine);
-                grid.map(|Grid(read)| digits.copy_from_slice(&read)).is_some()
-            };
-            return dispatch!(Level::new(), _ => add_lines(Size::NINE, &mut [0; 81], read, text, at, parsed));
+        if marks {
+            return add_marks(text, at, parsed);
         }
-        let read = |text: &[u8], digits: &mut [u8]| self.notation.unbroken_into(text, digits);
-        add_lines(size, &mut [0; 625][..size.cells()], read, text, at, parsed)
+        match size.cells() {
+            16 if self.notation.has_figures() => add_figures::<16>(size, text, at, parsed),
+            36 if self.notation.has_figures() => add_figures::<36>(size, text, at, parsed),
+            81 if self.notation.has_figures() => add_figures::<81>(Size::NINE, text, at, parsed),
+            cells => {
+                let read = |text: &[u8], digits: &mut [u8]| self.notation.unbroken_into(text, digits);
+                add_lines(size, &mut [0; 625][..cells], read, text, at, parsed)
+            }
+        }
+    }
+}
+
+/// Small boards are soon solved, so they get a copy of the loop in which their length is a constant.
+#[inline(always)]
+fn add_figures<const CELLS: usize>(size: Size, text: &[u8], at: usize, parsed: &mut Parsed) -> usize {
+    let read = |text: &[u8], digits: &mut [u8]| {
+        let read = text.try_into().ok().and_then(cells::unbroken_figures::<CELLS>);
+        read.map(|read| digits.copy_from_slice(&read)).is_some()
+    };
+    dispatch!(Level::new(), _ => add_lines(size, &mut [0; CELLS], read, text, at, parsed))
+}
+
+fn add_marks(text: &[u8], mut at: usize, parsed: &mut Parsed) -> usize {
+    while let Some((places, next)) = line_of(marks::PLACES, text, at)
+        && let Some(board) = marks::of_places(places)
+    {
+        parsed.push(at..at + places.len(), Ok(board), || Err(ParseError::NoBoard));
+        parsed.lines += 1;
+        at = next;
+    }
+    at
+}
+
+/// So many bytes from `at` on, if a line end follows them, and where the next line starts.
+#[inline(always)]
+fn line_of(length: usize, text: &[u8], at: usize) -> Option<(&[u8], usize)> {
+    match text[at..].split_at_checked(length)? {
+        (line, [b'\n', ..]) => Some((line, at + length + 1)),
+        (line, [b'\r', b'\n', ..]) => Some((line, at + length + 2)),
+        _ => None,
     }
 }
 
@@ -135,18 +169,12 @@ fn add_lines(
     mut at: usize,
     parsed: &mut Parsed,
 ) -> usize {
-    while let Some((cells, rest)) = text[at..].split_at_checked(digits.len()) {
-        let end = match rest {
-            [b'\n', ..] => 1,
-            [b'\r', b'\n', ..] => 2,
-            _ => break,
-        };
-        if !read(cells, digits) {
-            break;
-        }
+    while let Some((cells, next)) = line_of(digits.len(), text, at)
+        && read(cells, digits)
+    {
         parsed.push_view(at..at + cells.len(), Ok(GridView::new(size, digits)), || Err(ParseError::NoBoard));
         parsed.lines += 1;
-        at += cells.len() + end;
+        at = next;
     }
     at
 }
