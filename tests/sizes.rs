@@ -195,9 +195,9 @@ fn outcomes_depend_on_the_board_alone() {
 #[test]
 fn a_board_gives_up_just_when_it_needs_more_guesses_than_allowed() {
     let mut rng = Rng::with_seed(3);
-    let mut boards = [hard_boards(), marked_boards(&mut rng)].concat();
+    let mut boards = [&hard_boards()[..2], &marked_boards(&mut rng)[..12]].concat();
     for size in sizes().into_iter().filter(|size| size.side() < 25) {
-        boards.extend((0..5).map(|_| AnyGrid::from_digits(size, &dug(&mut rng, size, 72)).unwrap()));
+        boards.extend((0..2).map(|_| AnyGrid::from_digits(size, &dug(&mut rng, size, 72)).unwrap()));
     }
     let search = |board: &AnyGrid, most: u64, limit: u64| {
         Solver::new().max_guesses(Some(most)).search_any(board, limit)

@@ -19,7 +19,7 @@ pub enum Simd {
 
 impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Format] {
-        &[Format::Line, Format::Grid, Format::Csv, Format::Tsv, Format::Jsonl, Format::Parquet]
+        &[Format::Line, Format::Grid, Format::Csv, Format::Tsv, Format::Jsonl, Format::Json, Format::Parquet]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -65,7 +65,7 @@ impl Machine {
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct Reading {
-    /// Files of boards, read as one stream; none, or -, is standard input
+    /// Files, archives or folders of boards, read as one stream; none, or -, is standard input
     #[arg(value_name = "FILE", help_heading = "Arguments")]
     pub files: Vec<PathBuf>,
     /// The input's format [default: recognised from its content]

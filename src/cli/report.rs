@@ -113,6 +113,9 @@ impl Reporter {
         if unlisted > 0 && !self.quiet {
             note(format_args!("... and {unlisted} more"));
         }
+        for name in summary.skipped.iter().filter(|_| !self.quiet) {
+            note(format_args!("{name}: skipped, since it has no board"));
+        }
         if summary.unproven > 0 && !self.quiet {
             let count = summary.unproven;
             note(format_args!(

@@ -18,6 +18,8 @@ pub enum Heading {
     Bytes(Vec<u8>),
     /// Nothing, but each record starts with an empty line, which the first must lose.
     Spaced,
+    /// A JSON array's bracket. Each record starts with a comma, which the first must lose.
+    Array,
     Schema(parquet::write::Schema),
 }
 
@@ -59,6 +61,7 @@ impl Encoder {
             (Method::Plain { spaced: true } | Method::AsWritten { spaced: true }, _) => Heading::Spaced,
             (Method::AsWritten { .. }, Layout::Csv(csv)) => Heading::Bytes(csv.header.clone()),
             (Method::Csv(delimiter), _) => Heading::Bytes(csv::write::header(&table, *delimiter)?),
+            (Method::Jsonl, _) if style.format == Some(Format::Json) => Heading::Array,
             (Method::Parquet(encoder), _) => Heading::Schema(encoder.schema.clone()),
             _ => Heading::Bytes(Vec::new()),
         };
@@ -100,7 +103,10 @@ impl Encoder {
             Method::Csv(delimiter) => {
                 csv::write::encode(table, *delimiter, &mut *rows(Notation::Bare)?, records, origins)?
             }
-            Method::Jsonl => jsonl::write::encode(table, &mut *rows(Notation::Json)?, records, origins)?,
+            Method::Jsonl => {
+                let in_array = *self.heading == Heading::Array;
+                jsonl::write::encode(table, in_array, &mut *rows(Notation::Json)?, records, origins)?
+            }
             Method::Parquet(encoder) => {
                 let rows = &mut *self.rows(None, Notation::Bare)?;
                 return encoder.encode(table, batch, rows, records, origins).map(Body::Parts);
@@ -137,7 +143,7 @@ impl Method {
             },
             (Some(Format::Csv), _) => Method::Csv(b','),
             (Some(Format::Tsv), _) => Method::Csv(b'\t'),
-            (Some(Format::Jsonl), _) => Method::Jsonl,
+            (Some(Format::Jsonl | Format::Json), _) => Method::Jsonl,
             (Some(Format::Parquet), _) if style.terminal => {
                 return Err(refusal("Parquet is not for a terminal", Remedy::WriteFile));
             }

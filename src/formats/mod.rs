@@ -8,7 +8,7 @@ pub mod choice;
 mod csv;
 mod encoder;
 mod fields;
-mod jsonl;
+pub mod jsonl;
 mod layout;
 mod line_ends;
 mod needs;
@@ -28,4 +28,4 @@ pub use parsed::{Parsed, Place};
 pub use table::Origins;
 pub use writer::Writer;
 
-use refusal::refusal;
+pub use refusal::{holds_no_board, refusal};

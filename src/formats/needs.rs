@@ -21,12 +21,14 @@ pub enum Format {
     Jsonl,
     /// Parquet.
     Parquet,
+    /// One JSON array of records.
+    Json,
 }
 
 impl Format {
     /// The name that `--from` and `--to` take.
     pub fn name(self) -> &'static str {
-        ["line", "grid", "csv", "tsv", "jsonl", "parquet"][self as usize]
+        ["line", "grid", "csv", "tsv", "jsonl", "parquet", "json"][self as usize]
     }
 
     /// Whether it has named columns, so that an input's other columns pass through.

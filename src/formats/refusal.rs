@@ -23,3 +23,8 @@ impl Error {
         }
     }
 }
+
+/// Whether an input could not be read because it has nothing like a board.
+pub fn holds_no_board(error: &io::Error) -> bool {
+    error.to_string().starts_with("no board found")
+}

@@ -34,7 +34,8 @@ impl<'a> Writer<'a> {
                 "its columns differ from those of the input before it, so they cannot share one table";
             return Err(Error::input(input, io::Error::other(cause)));
         }
-        let skip = usize::from(self.heading.is_none() && **heading == Heading::Spaced);
+        let skip =
+            usize::from(self.heading.is_none() && matches!(**heading, Heading::Spaced | Heading::Array));
         self.start(heading).map_err(Error::Output)?;
         match (&mut self.state, body) {
             (State::Bytes(output), Body::Bytes(bytes)) => {
@@ -54,6 +55,9 @@ impl<'a> Writer<'a> {
                 output.write_all(header).map(|()| State::Bytes(output))?
             }
             (State::Unstarted(output), Heading::Spaced) => State::Bytes(output),
+            (State::Unstarted(output), Heading::Array) => {
+                output.write_all(b"[").map(|()| State::Bytes(output))?
+            }
             (State::Unstarted(output), Heading::Schema(schema)) => {
                 State::Parquet(Box::new(super::parquet::write::FileWriter::new(output, schema)?))
             }
@@ -66,6 +70,9 @@ impl<'a> Writer<'a> {
     pub fn finish(mut self, last: Option<Arc<Heading>>) -> io::Result<()> {
         last.map_or(Ok(()), |heading| self.start(&heading))?;
         match self.state {
+            State::Bytes(output) if self.heading.as_deref() == Some(&Heading::Array) => {
+                output.write_all(b"\n]\n").and_then(|()| output.flush())
+            }
             State::Unstarted(output) | State::Bytes(output) => output.flush(),
             State::Parquet(writer) => writer.finish(),
             State::Failed => Ok(()),

@@ -1,7 +1,8 @@
 //! A second input, whose records are dealt out beside the first's.
 
-use super::input::{Input, Origin};
+use super::input::Input;
 use super::source::Source;
+use super::sources::Sources;
 use super::summary::{AFTER_THE_END, Problem, Summary};
 use crate::formats::{Format, Needs};
 use crate::model::{AnyGrid, Boards, Error, GridView, ParseError};
@@ -12,8 +13,9 @@ use std::{collections::VecDeque, io};
 pub struct AnswerFeed {
     name: String,
     /// The input until it is opened, which must wait for the puzzles' notation.
-    unopened: Option<(Origin, Needs)>,
-    /// `None` before that, and once the input has ended.
+    unopened: Option<(Input, Needs)>,
+    sources: Option<Sources>,
+    /// The file that is being read, which has the name.
     source: Option<Source>,
     waiting: VecDeque<Result<AnyGrid, ParseError>>,
     /// The records read, how many of the last were empty lines, and how many were asked for.
@@ -29,26 +31,36 @@ pub struct AnswerFeed {
 impl AnswerFeed {
     pub fn new(input: Input, needs: Needs) -> Result<AnswerFeed, Error> {
         input.size().map_err(|error| Error::input(&input.name, error))?;
-        Ok(AnswerFeed { name: input.name, unopened: Some((input.origin, needs)), ..AnswerFeed::default() })
+        Ok(AnswerFeed { name: input.name.clone(), unopened: Some((input, needs)), ..AnswerFeed::default() })
     }
 
-    fn open(&mut self, puzzles: &Notation) -> Result<(), Error> {
-        let Some((origin, needs)) = self.unopened.take() else { return Ok(()) };
-        let source = Source::open(origin, &Needs { notation: puzzles.of_answers(), ..needs }, None);
-        let source = source.map_err(|error| Error::input(&self.name, error))?;
-        self.remarks.note_columns(&source.layout, ["answers"; 2]);
-        self.lines = source.skipped_lines;
-        self.source = Some(source);
-        Ok(())
+    fn open(&mut self, puzzles: &Notation) {
+        if let Some((input, needs)) = self.unopened.take() {
+            self.sources = Some(Sources::new(input, Needs { notation: puzzles.of_answers(), ..needs }, None));
+        }
+    }
+
+    /// Reads on, into the next file if need be. False at the input's end.
+    fn read_more(&mut self) -> Result<bool, Error> {
+        while !self.read_chunk().map_err(|error| Error::input(&self.name, error))? {
+            let Some(sources) = &mut self.sources else { return Ok(false) };
+            let next = sources.next()?;
+            self.remarks.skipped.append(&mut sources.skipped);
+            let Some((name, source)) = next else { return Ok(false) };
+            self.remarks.note_columns(&source.layout, ["answers"; 2]);
+            self.name = name;
+            self.lines = source.skipped_lines;
+            self.ended = false;
+            self.source = Some(source);
+        }
+        Ok(true)
     }
 
     /// The next `count` answers, or as many as are left.
     pub fn take(&mut self, notation: &Notation, count: usize) -> Result<Boards, Error> {
-        self.open(notation)?;
+        self.open(notation);
         self.wanted += count as u64;
-        while self.waiting.len() < count
-            && self.read_chunk().map_err(|error| Error::input(&self.name, error))?
-        {}
+        while self.waiting.len() < count && self.read_more()? {}
         let mut answers = notation.of_answers().boards(count);
         self.waiting.drain(..count.min(self.waiting.len())).for_each(|answer| answers.add(answer));
         Ok(answers)
@@ -94,8 +106,8 @@ impl AnswerFeed {
 
     /// Confirms that there was one answer for each puzzle. Empty lines after the last are no answers.
     pub fn finish(&mut self, puzzles: &str) -> Result<Summary, Error> {
-        self.open(&Notation::PLAIN)?;
-        while self.read_chunk().map_err(|error| Error::input(&self.name, error))? {
+        self.open(&Notation::PLAIN);
+        while self.read_more()? {
             self.waiting.clear();
         }
         let fewest = self.read - self.empty_at_end;

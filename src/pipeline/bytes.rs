@@ -61,6 +61,11 @@ impl Bytes {
         Bytes::new(Store::Read { reader: Box::new(reader), buffer: Vec::new() })
     }
 
+    /// Bytes that come out of another input, whose progress they share.
+    pub fn read_with(reader: impl Read + Send + 'static, progress: Arc<AtomicU64>) -> Bytes {
+        Bytes { progress, ..Bytes::read(reader) }
+    }
+
     /// What a decoder makes of these bytes.
     pub fn decoded<R: Read + Send + 'static>(
         self,
@@ -129,6 +134,10 @@ impl Bytes {
             map.release(released.saturating_sub(16 * RELEASE_STEP)..*released + RELEASE_STEP);
             *released += RELEASE_STEP;
         }
+    }
+
+    pub fn shared_progress(&self) -> Arc<AtomicU64> {
+        self.progress.clone()
     }
 
     pub fn progress(&self) -> u64 {

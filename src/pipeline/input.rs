@@ -1,5 +1,6 @@
 //! Where boards come from.
 
+use super::bytes::Bytes;
 use std::fs;
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -14,11 +15,15 @@ pub struct Input {
 pub(super) enum Origin {
     Path(PathBuf),
     Stream(Box<dyn Read + Send>),
-    Positions { count: u64 },
+    /// A file in an archive.
+    Member(Bytes),
+    Positions {
+        count: u64,
+    },
 }
 
 impl Input {
-    /// A file, which is memory-mapped if it is a regular one.
+    /// A file, which is memory-mapped if it is a regular one, or a folder of files.
     pub fn path(path: impl Into<PathBuf>) -> Input {
         let path = path.into();
         Input { name: path.display().to_string(), origin: Origin::Path(path) }
@@ -40,14 +45,11 @@ impl Input {
         Input { name: "<generated>".to_owned(), origin: Origin::Positions { count } }
     }
 
-    /// The size in bytes, where that is known. Fails for a file that is missing or is a directory.
+    /// The size in bytes, where that is known. Fails for a file that is missing.
     pub(super) fn size(&self) -> io::Result<Option<u64>> {
         match &self.origin {
-            Origin::Path(path) => match fs::metadata(path)? {
-                found if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-                found => Ok(found.is_file().then_some(found.len())),
-            },
-            Origin::Stream(_) => Ok(None),
+            Origin::Path(path) => fs::metadata(path).map(|found| found.is_file().then_some(found.len())),
+            Origin::Stream(_) | Origin::Member(_) => Ok(None),
             Origin::Positions { count } => Ok(Some(*count)),
         }
     }

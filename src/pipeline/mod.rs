@@ -13,11 +13,13 @@ mod answers;
 mod bytes;
 mod crew;
 mod cutter;
+mod document;
 mod input;
 mod mapped;
 mod open;
 mod reader;
 mod source;
+mod sources;
 mod summary;
 mod worker;
 
@@ -124,7 +126,7 @@ impl Pipeline {
         let run = Arc::new(Run { job, solver, position: Turnstile::new((Default::default(), feed)) });
         let crew = Crew::new(self.threads)?;
         let (queue, slots) = sync_channel(crew.workers + 14);
-        let reader = Reader { run: run.clone(), crew, queue, style, needs };
+        let reader = Reader { run: run.clone(), crew, queue, style, needs, chunks: 0 };
         // Not scoped: after an error, the run must not wait for an input that has gone quiet.
         let reader = thread::Builder::new().name("reader".into()).spawn(|| reader.read_all(inputs, sizes));
         let reader = reader.map_err(|error| Error::Thread(error.to_string()))?;
@@ -142,14 +144,15 @@ impl Pipeline {
             summary.append(totals);
             watch(&summary);
         }
-        let last_heading = reader.join().map_err(|_| died())??;
+        let ending = reader.join().map_err(|_| died())??;
+        summary.skipped = ending.skipped;
         if let Some(remarks) =
             run.position.peek(|(_, feed)| feed.as_mut().map(|feed| feed.finish(&first_name)))
         {
             summary.append(remarks?);
             watch(&summary);
         }
-        writer.finish(last_heading).map_err(Error::Output)?;
+        writer.finish(ending.heading).map_err(Error::Output)?;
         Ok(summary)
     }
 
@@ -162,7 +165,7 @@ impl Pipeline {
             notation: self.read.told().notation(),
             answers_only: false,
             passes_columns,
-            fixes_columns: passes_columns && self.to != Some(Format::Jsonl),
+            fixes_columns: passes_columns && !matches!(self.to, Some(Format::Jsonl | Format::Json)),
         }
     }
 

@@ -1,6 +1,9 @@
-//! Gets at an input's content, through any compression and text encoding.
+//! Gets at an input's content, through any compression, archive and text encoding.
 
+mod archive;
 mod gzip;
+
+pub use archive::Members;
 
 use super::bytes::{Bytes, CHUNK};
 use super::input::{Origin, widen_pipe};
@@ -9,6 +12,7 @@ use crate::formats::Format;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
 use std::io::{self, BufReader, Seek};
+use std::ops::Range;
 
 pub enum Content {
     /// UTF-8, more or less. It is `live` if its writer may be waiting for answers.
@@ -17,19 +21,23 @@ pub enum Content {
         live: bool,
     },
     Parquet(File),
+    /// A folder or an archive.
+    Several(Members),
+    Positions(u64),
 }
 
-const UNREADABLE: [(&[u8], &str); 3] = [
-    (b"PK\x03\x04", "a zip archive or an Excel workbook"),
-    (b"\xfd7zX", "an xz archive"),
-    (b"BZh9", "a bzip2 archive"),
-];
+/// Where a tar archive's first header says what it is.
+const TAR_MAGIC: Range<usize> = 257..262;
+/// The most memory that an xz stream may ask for, in KiB: that of zstd's widest window.
+const XZ_MEMORY: u32 = 2 << 20;
 
 /// The widest window that zstd has, as `--long=31` uses. Only a file that asks for it gets the memory.
 const ZSTD_WINDOW_LOG: u32 = if usize::BITS == 64 { 31 } else { 30 };
 
 pub fn open(origin: Origin, from: Option<Format>) -> io::Result<Content> {
+    let is_member = matches!(origin, Origin::Member(_));
     let (mut bytes, mut file) = match origin {
+        Origin::Path(path) if path.is_dir() => return Ok(Content::Several(archive::folder(path))),
         Origin::Path(path) => {
             let file = File::open(path)?;
             match Mapped::new(&file) {
@@ -41,12 +49,20 @@ pub fn open(origin: Origin, from: Option<Format>) -> io::Result<Content> {
             }
         }
         Origin::Stream(reader) => (Bytes::read(reader), None),
-        Origin::Positions { .. } => unreachable!("positions have no content"),
+        Origin::Member(bytes) => (bytes, None),
+        Origin::Positions { count } => return Ok(Content::Positions(count)),
     };
-    let live = file.is_none();
+    let live = file.is_none() && !is_member;
     // An archive can be made to contain itself, so the layers are limited.
     for _ in 0..4 {
-        while bytes.window().len() < 4 && bytes.grow()? {}
+        // A tar archive starts with a name and then zeros, and text that waits for an answer has a line end.
+        let may_be_tar = |start: &[u8]| {
+            start.len() < TAR_MAGIC.end
+                && start[0].is_ascii_graphic()
+                && !start.contains(&b'\n')
+                && start.contains(&0)
+        };
+        while (bytes.window().len() < 4 || may_be_tar(bytes.window())) && bytes.grow()? {}
         let buffered = |bytes| BufReader::with_capacity(CHUNK, bytes);
         bytes = match bytes.window() {
             [0x1f, 0x8b, ..] => bytes.decoded("gzip", |bytes| Ok(gzip::Members::new(buffered(bytes))))?,
@@ -58,6 +74,18 @@ pub fn open(origin: Origin, from: Option<Format>) -> io::Result<Content> {
                     Ok(decoder)
                 })?
             }
+            [0xfd, b'7', b'z', b'X', ..] => bytes.decoded("xz", |bytes| {
+                Ok(lzma_rust2::XzReader::new_mem_limit(buffered(bytes), true, XZ_MEMORY))
+            })?,
+            start if start.get(TAR_MAGIC) == Some(b"ustar") && start[..TAR_MAGIC.start].contains(&0) => {
+                return archive::tar(bytes).map(Content::Several);
+            }
+            [b'B', b'Z', b'h', b'1'..=b'9', ..] => {
+                bytes.decoded("bzip2", |bytes| Ok(bzip2::bufread::MultiBzDecoder::new(buffered(bytes))))?
+            }
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
+                return archive::zip(file.map_or_else(|| spool(bytes), Ok)?).map(Content::Several);
+            }
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => bytes.decoded("UTF-16", |bytes| {
                 DecodeReaderBytesBuilder::new().strip_bom(true).build_with_buffer(bytes, vec![0; CHUNK])
             })?,
@@ -65,9 +93,6 @@ pub fn open(origin: Origin, from: Option<Format>) -> io::Result<Content> {
                 return file.map_or_else(|| spool(bytes), Ok).map(Content::Parquet);
             }
             start => {
-                if let Some((_, kind)) = UNREADABLE.iter().find(|(magic, _)| start.starts_with(magic)) {
-                    return Err(io::Error::other(format!("this is {kind}; unpack it, or save it as CSV")));
-                }
                 if start.starts_with(b"\xef\xbb\xbf") {
                     bytes.skip(3);
                 }
@@ -79,7 +104,7 @@ pub fn open(origin: Origin, from: Option<Format>) -> io::Result<Content> {
     Err(io::Error::other("too many layers of compression"))
 }
 
-/// Parquet is read from its end, so a stream must be saved first.
+/// Parquet and zip are read from the end, so a stream must be saved first.
 fn spool(mut bytes: Bytes) -> io::Result<File> {
     let mut file = tempfile::tempfile()?;
     io::copy(&mut bytes, &mut file)?;

@@ -2,11 +2,11 @@
 
 use super::bytes::Text;
 use super::cutter::Cutter;
-use super::input::Origin;
-use super::open::{Content, open};
+use super::document;
+use super::open::Content;
 use crate::formats::parquet::{Batches, Decoded, Others, Parquet, Undecoded};
 use crate::formats::{self, Layout, Needs, Parsed, Place, Style};
-use crate::model::ParseError;
+use crate::model::{Boards, ParseError};
 use std::{io, sync::Arc};
 
 /// A worker's piece of an input.
@@ -85,19 +85,19 @@ pub struct Source {
     /// The lines above the first chunk.
     pub skipped_lines: u64,
     body: Body,
+    ahead: Option<Chunk>,
 }
 
 impl Source {
     /// `style` is that of the output, if the input's rows go to one.
-    pub fn open(origin: Origin, needs: &Needs, style: Option<&Style>) -> io::Result<Source> {
-        let source =
-            |layout, skipped_lines, body| Ok(Source { layout: Arc::new(layout), skipped_lines, body });
-        if let Origin::Positions { count } = origin {
-            return source(Layout::Positions(needs.notation), 0, Body::Positions { done: 0, count });
-        }
-        match open(origin, needs.options.from)? {
+    pub fn open(content: Content, needs: &Needs, style: Option<&Style>) -> io::Result<Source> {
+        let source = |layout, skipped_lines, body| {
+            Ok(Source { layout: Arc::new(layout), skipped_lines, body, ahead: None })
+        };
+        match content {
             Content::Text { bytes, live } => {
-                let mut cutter = Cutter::new(bytes, live);
+                let needs = &mut needs.clone();
+                let mut cutter = Cutter::new(document::as_lines(bytes, needs)?, live);
                 let (layout, skipped_lines) = cutter.find_layout(needs)?;
                 source(layout, skipped_lines, Body::Text(cutter))
             }
@@ -105,10 +105,23 @@ impl Source {
                 let (layout, batches) = Parquet::open(file, needs, style.map_or(Others::Unread, others))?;
                 source(Layout::Parquet(layout), 0, Body::Parquet(batches))
             }
+            Content::Positions(count) => {
+                source(Layout::Positions(needs.notation), 0, Body::Positions { done: 0, count })
+            }
+            Content::Several(_) => unreachable!("each of its members is a source"),
         }
     }
 
+    /// The boards of the first chunk, which is still to come from `next`.
+    pub fn first_boards(&mut self) -> io::Result<Boards> {
+        self.ahead = self.next()?.map(Cut::decode).transpose()?;
+        Ok(self.ahead.as_ref().map(|chunk| chunk.parse(&self.layout).boards).unwrap_or_default())
+    }
+
     pub fn next(&mut self) -> io::Result<Option<Cut>> {
+        if let Some(chunk) = self.ahead.take() {
+            return Ok(Some(Cut::Ready(chunk)));
+        }
         match &mut self.body {
             Body::Text(cutter) => Ok(cutter.next(&self.layout)?.map(Cut::Ready)),
             Body::Parquet(batches) => Ok(batches.next().map(Cut::Undecoded)),
@@ -136,7 +149,7 @@ fn others(style: &Style) -> Others {
     match style.format_from_parquet() {
         Some(Parquet) if style.schema.one_each => Others::Unread,
         Some(Parquet) => Others::Leaves,
-        Some(Csv | Tsv | Jsonl) => Others::Values,
+        Some(Csv | Tsv | Jsonl | Json) => Others::Values,
         Some(Line | Grid) | None => Others::Unread,
     }
 }

@@ -47,6 +47,8 @@ pub struct Summary {
     pub done: u64,
     /// The columns that were read from tables: `"puzzles"` or `"answers"`, and a name.
     pub columns: Vec<(&'static str, String)>,
+    /// The files of folders and archives that were skipped, since they had nothing like a board.
+    pub skipped: Vec<String>,
     statuses: [u64; Status::ALL.len()],
 }
 
@@ -75,6 +77,7 @@ impl Summary {
         self.described.truncate(crate::jobs::DESCRIBED_PROBLEMS);
         self.work += later.work;
         self.unproven += later.unproven;
+        self.skipped.extend(later.skipped);
         self.done = self.done.max(later.done);
         for column in later.columns {
             if !self.columns.contains(&column) {

@@ -21,6 +21,11 @@ fn faults() {
 }
 
 #[test]
+fn what_researchers_download_is_read() {
+    holds("learning");
+}
+
+#[test]
 fn every_size_and_pencil_marks_are_read() {
     holds("sizes");
 }

@@ -4,6 +4,7 @@
 mod bench;
 mod cases;
 mod choice;
+mod containers;
 mod corpus;
 mod dataset;
 #[cfg(unix)]

@@ -53,7 +53,7 @@ fn two_possible_columns_need_a_choice() {
     assert_eq!(run("count --limit 2 --column 2", &table).ok(), "2+\n");
     run("--column middle", &table).assert_refused("no column \"middle\"");
     assert_eq!(run("count --limit 2 --from line", &table).ok(), "2+\n");
-    run("", format!("[\n {{\"q\": \"{PUZZLE}\"}}\n]")).assert_refused("not JSON Lines");
+    run("", format!("[\n {{\"q\": \"{PUZZLE}\"}}\n")).assert_refused("truncated JSON");
 }
 
 #[test]
@@ -212,7 +212,7 @@ fn every_text_format_is_answered_at_once_down_a_waiting_pipe() {
         drop(stdin);
         assert!(child.wait().unwrap().success());
     }
-    feed(folder.command(""), b"PK\x03\x04").assert_refused("Excel workbook");
+    feed(folder.command(""), b"PK\x03\x04").assert_refused("truncated zip archive");
 }
 
 #[test]

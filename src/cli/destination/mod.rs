@@ -77,7 +77,8 @@ fn format_of(path: &Path) -> Result<Option<Format>> {
     Ok(match extension(inner).as_str() {
         "csv" => Some(Format::Csv),
         "tsv" => Some(Format::Tsv),
-        "jsonl" | "ndjson" | "json" => Some(Format::Jsonl),
+        "jsonl" | "ndjson" => Some(Format::Jsonl),
+        "json" => Some(Format::Json),
         "parquet" | "pq" => Some(Format::Parquet),
         other @ ("pdf" | "xlsx" | "svg" | "arrow" | "npy" | "npz" | "zip" | "tar" | "xz" | "bz2") => bail!(
             "{}: ninefold does not write .{other} files; use .txt, .csv, .tsv, .jsonl or .parquet, \
@@ -122,6 +123,13 @@ impl Destination {
             }
         }
         let Some(path) = path else { return Ok(Destination::stdout(name)) };
+        let home = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
+        let holds_output = |input: &&PathBuf| {
+            input.canonicalize().is_ok_and(|input| home.as_ref().is_some_and(|home| home.starts_with(input)))
+        };
+        if let Some(folder) = inputs.iter().find(holds_output) {
+            bail!("{name}: the output is in {}, which is an input", folder.display());
+        }
         Ok(Destination::file(path, name.clone()).map_err(|error| named(&name, error))?)
     }
 

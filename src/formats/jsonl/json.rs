@@ -8,7 +8,7 @@ use crate::notation::{Notation, cells};
 use jiter::{Jiter, JiterError, JiterResult, Peek};
 
 /// Python writes `NaN` and `Infinity` unasked, so they are read.
-fn reader(json: &[u8]) -> Jiter<'_> {
+pub fn reader(json: &[u8]) -> Jiter<'_> {
     Jiter::new(json).with_allow_inf_nan()
 }
 

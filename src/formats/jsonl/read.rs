@@ -2,7 +2,7 @@
 
 use super::json::{bare, entries, value, walk};
 use crate::formats::fields::{Evidence, Reading, Role, Roles, SAMPLE_ROWS};
-use crate::formats::{Needs, Parsed, line_at, lines};
+use crate::formats::{Needs, Parsed, lines};
 use crate::model::{AnyGrid, ParseError};
 use crate::notation::value::{MAX_RECORD, Value};
 use crate::notation::{Notation, line};
@@ -24,7 +24,6 @@ impl Jsonl {
         let content = || lines(head).filter(|line| line::is_content(&head[line.clone()]));
         let Some(first) = content().next() else { return Ok(None) };
         let (notation, is_row) = (&needs.notation, |line: &[u8]| is_row(&needs.notation, line));
-        refuse_document(notation, &head[first.start..])?;
         let is_forced = needs.options.from.is_some();
         let records =
             content().map(|line| &head[line]).filter(|line| is_row(line) || notation.is_record(line));
@@ -140,19 +139,4 @@ fn is_row(notation: &Notation, line: &[u8]) -> bool {
         [b'[' | b'"', ..] => bare(notation, line).is_ok_and(|value| value.board(notation).is_ok()),
         _ => false,
     }
-}
-
-/// One array of objects, or an object spread over lines, would be misread as lines with remarks.
-fn refuse_document(notation: &Notation, text: &[u8]) -> io::Result<()> {
-    let is_document = match line::trim_start(text) {
-        [b'[', rest @ ..] => {
-            let items = line::trim_start(rest);
-            items.starts_with(b"{")
-                || (items.starts_with(b"\"") && !is_row(notation, &text[line_at(text, 0).0]))
-        }
-        [b'{', b'\n' | b'\r', ..] => true,
-        _ => false,
-    };
-    let advice = "this is one JSON document, not JSON Lines; jq -c '.[]' turns an array into lines";
-    if is_document { Err(io::Error::other(advice)) } else { Ok(()) }
 }

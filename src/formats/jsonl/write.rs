@@ -1,4 +1,4 @@
-//! JSON Lines output. An input's objects are copied as they are, and the results go at their end.
+//! JSON output, as lines or as the items of an array. An input's objects are copied as they are, and the results go at their end.
 
 use crate::formats::table::{Origins, Rows, Table, quoted, start_entry};
 use crate::model::{Kind, Records, Value, fresh_name};
@@ -6,6 +6,7 @@ use std::io;
 
 pub fn encode(
     table: &Table,
+    in_array: bool,
     rows: &mut dyn Rows,
     records: &Records,
     origins: &Origins,
@@ -13,7 +14,7 @@ pub fn encode(
     let mut out = Vec::with_capacity(records.rows.len() * 320);
     let names: Vec<String> = table.results.iter().map(|(name, _)| quoted(name)).collect();
     for (record, &row) in records.rows.iter().enumerate() {
-        out.push(b'{');
+        out.extend_from_slice(if in_array { b",\n{" } else { b"{" });
         let own_keys = rows.entries(table, row, origins, &mut out)?;
         for (column, (name, kind)) in table.results.iter().enumerate() {
             // A row may have a key that the first rows lacked, and it must not be overwritten either.
@@ -33,7 +34,7 @@ pub fn encode(
                 Value::Text(text) => serde_json::to_writer(&mut out, text)?,
             }
         }
-        out.extend_from_slice(b"}\n");
+        out.extend_from_slice(if in_array { b"}" } else { b"}\n" });
     }
     Ok(out)
 }
