@@ -6,7 +6,7 @@ use std::{fs, io::Cursor, io::Write};
 
 type Files<'a> = [(&'a str, Vec<u8>)];
 
-fn zip(files: &Files) -> Vec<u8> {
+pub fn zip(files: &Files) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();

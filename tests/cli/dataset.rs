@@ -108,20 +108,31 @@ fn steps_come_as_prose_or_as_json() {
 }
 
 #[test]
-fn the_commands_of_the_datasets_page_give_a_clean_train_and_test_set() {
-    let folder = Folder::with(&[]);
+fn the_commands_of_the_datasets_page_go_from_a_download_to_a_score() {
+    let table = Folder::with(&[]).run("generate 120 --seed 9 --with-solution --to csv").ok();
+    let folder =
+        Folder::with(&[("sudoku.csv.zip", &crate::containers::zip(&[("sudoku.csv", table.into())]))]);
     let page = include_str!("../../docs/datasets.md");
-    let commands: Vec<_> = page.lines().filter_map(|line| line.strip_prefix("ninefold ")).collect();
-    assert!(commands.len() >= 6);
-    commands.iter().for_each(|command| drop(folder.run(command).ok()));
-    let graded = folder
-        .run("verify train.parquet --column shuffled_puzzle --answer-column shuffled_solution --to csv")
-        .ok();
-    assert!(graded.starts_with("puzzle,solution,grade,technique,clues,guesses,"), "{}", &graded[..200]);
-    assert_eq!(graded.lines().count(), 1 + 4 * 10_000);
-    let leaks =
-        folder.run("dedupe test.parquet --against train.parquet --against-column shuffled_puzzle").err;
-    assert_eq!(leaks, "kept: 1000\nduplicates: 0\nleaks: 0\n");
+    for command in page.lines().filter_map(|line| line.strip_prefix("ninefold ")) {
+        if command.starts_with("verify") {
+            let answer = |row: &str| {
+                let mut row: serde_json::Value = serde_json::from_str(row).unwrap();
+                row["response"] = format!("I think it is {}.", row["solution"].as_str().unwrap()).into();
+                format!("{row}\n")
+            };
+            let answers: String = folder.read("questions.jsonl").lines().map(answer).collect();
+            std::fs::write(folder.path("answers.jsonl"), answers).unwrap();
+        }
+        folder.run(command).ok();
+    }
+    let [train, test] =
+        ["train", "test"].map(|part| folder.run(&format!("count {part}.parquet")).ok().lines().count());
+    assert!(train > 20 && test > 0, "{train} and {test}");
+    assert_eq!(folder.run("verify inputs.npy labels.npy --offset 1").ok().lines().count(), 1000 * train);
+    let leaks = folder.run("dedupe test.parquet --against inputs.npy --offset 1 --to line").err;
+    assert_eq!(leaks, format!("kept: {test}\nduplicates: 0\nleaks: 0\n"));
+    assert_eq!(folder.read("verdicts.csv").matches(",correct\n").count(), test);
+    assert!(folder.read("score.json").contains("extreme"));
 }
 
 #[test]
