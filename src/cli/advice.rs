@@ -9,6 +9,7 @@ pub fn after(remedy: Option<Remedy>) -> String {
         Remedy::Boxes(size) => {
             return format!("; with --box {}x{} it has no clash", size.box_rows(), size.box_columns());
         }
+        Remedy::Offset(offset) => return format!("; --offset {offset} would fit"),
         Remedy::Size => "; choose with --size",
         Remedy::Symbols => "; choose with --symbols",
         Remedy::MaxGuesses => "; --max-guesses allows more",
@@ -20,6 +21,7 @@ pub fn after(remedy: Option<Remedy>) -> String {
         Remedy::WriteCsv => "; save the file as UTF-8, or use --to csv",
         Remedy::WriteJsonl => "; use --to jsonl",
         Remedy::WriteParquet => "; use --to parquet",
+        Remedy::WriteNpz => "; use --to npz",
         Remedy::WriteFile => "; use -o FILE or --to",
         Remedy::Limit => "; --limit raises it",
         Remedy::MaxTries => "; ask for less, or raise --max-tries",

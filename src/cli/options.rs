@@ -19,7 +19,16 @@ pub enum Simd {
 
 impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Format] {
-        &[Format::Line, Format::Grid, Format::Csv, Format::Tsv, Format::Jsonl, Format::Parquet]
+        &[
+            Format::Line,
+            Format::Grid,
+            Format::Csv,
+            Format::Tsv,
+            Format::Jsonl,
+            Format::Parquet,
+            Format::Npy,
+            Format::Npz,
+        ]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -144,6 +153,9 @@ pub struct Writing {
     /// Write to FILE, which is replaced only when the run is complete; .gz and .zst compress
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// In .npy and .npz, read or written, every cell of a board is N higher, blanks too
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    pub offset: i8,
     /// End with a summary: boards, outcomes, guesses, time, rate and instruction set
     #[arg(long)]
     pub stats: bool,

@@ -5,7 +5,7 @@ use super::options::{Common, Machine, Writing, input};
 use super::report::Reporter;
 use super::verdict::{Verdict, unless_closed_pipe};
 use crate::jobs::Job;
-use crate::{Format, Input, Pipeline, Summary};
+use crate::{Format, Input, Pipeline, ReadOptions, Summary};
 use anyhow::{Result, ensure};
 use std::io::{self, IsTerminal, Write};
 use std::{mem, path::PathBuf};
@@ -68,7 +68,9 @@ impl Session {
         let pipeline = Pipeline {
             solver,
             threads: machine.threads,
+            read: ReadOptions { offset: writing.offset, ..ReadOptions::default() },
             to,
+            offset: writing.offset,
             colour,
             terminal: destination.is_terminal(),
             ..Pipeline::default()

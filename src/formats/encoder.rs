@@ -4,7 +4,7 @@ use super::jsonl::objects::Objects;
 use super::parquet::{self, Columns, Decoded, Notation};
 use super::plain::{self, PlainRows};
 use super::table::{Origins, Rows, Table};
-use super::{Format, Layout, Style, csv, jsonl, refusal};
+use super::{Format, Layout, Style, csv, jsonl, numpy, refusal};
 use crate::model::{Answers, Kind, Records, Remedy};
 use std::{io, ops::Range, sync::Arc};
 
@@ -19,12 +19,14 @@ pub enum Heading {
     /// Nothing, but each record starts with an empty line, which the first must lose.
     Spaced,
     Schema(parquet::write::Schema),
+    Arrays(Vec<numpy::write::Shape>),
 }
 
 /// Some encoded records.
 pub enum Body {
     Bytes(Vec<u8>),
     Parts(Vec<parquet::write::Part>),
+    Arrays(numpy::write::Part),
 }
 
 enum Method {
@@ -33,6 +35,7 @@ enum Method {
     Csv(u8),
     Jsonl,
     Parquet(parquet::write::Encoder),
+    Arrays(Box<numpy::write::Encoder>),
 }
 
 /// Encodes the records of one input.
@@ -60,6 +63,7 @@ impl Encoder {
             (Method::AsWritten { .. }, Layout::Csv(csv)) => Heading::Bytes(csv.header.clone()),
             (Method::Csv(delimiter), _) => Heading::Bytes(csv::write::header(&table, *delimiter)?),
             (Method::Parquet(encoder), _) => Heading::Schema(encoder.schema.clone()),
+            (Method::Arrays(encoder), _) => Heading::Arrays(encoder.shapes.clone()),
             _ => Heading::Bytes(Vec::new()),
         };
         Ok(Encoder { layout, style, table, method, heading: Arc::new(heading) })
@@ -101,6 +105,12 @@ impl Encoder {
                 csv::write::encode(table, *delimiter, &mut *rows(Notation::Bare)?, records, origins)?
             }
             Method::Jsonl => jsonl::write::encode(table, &mut *rows(Notation::Json)?, records, origins)?,
+            Method::Arrays(encoder) => {
+                // A Parquet input's other columns are decoded only for an archive.
+                let batch = batch.filter(|_| self.style.format == Some(Format::Npz));
+                let rows = &mut *self.rows(batch, Notation::Bare)?;
+                return encoder.encode(table, rows, records, origins).map(Body::Arrays);
+            }
             Method::Parquet(encoder) => {
                 let rows = &mut *self.rows(None, Notation::Bare)?;
                 return encoder.encode(table, batch, rows, records, origins).map(Body::Parts);
@@ -113,6 +123,7 @@ impl Encoder {
             (Layout::Parquet(parquet), Some(batch)) => {
                 Box::new(Columns::new(&parquet.stored, batch, notation)?)
             }
+            (Layout::Arrays(arrays), _) => Box::new(arrays),
             (Layout::Csv(csv), _) => Box::new(csv.passing()),
             (Layout::Jsonl(jsonl), _) if jsonl.has_objects() => Box::new(Objects::new(jsonl, &self.table)),
             (Layout::Lines(lines), _) => Box::new(PlainRows { lines: Some(lines), text: Vec::new() }),
@@ -138,6 +149,12 @@ impl Method {
             (Some(Format::Csv), _) => Method::Csv(b','),
             (Some(Format::Tsv), _) => Method::Csv(b'\t'),
             (Some(Format::Jsonl), _) => Method::Jsonl,
+            (Some(Format::Npy | Format::Npz), _) if style.terminal => {
+                return Err(refusal("arrays are not for a terminal", Remedy::WriteFile));
+            }
+            (Some(Format::Npy | Format::Npz), _) => {
+                Method::Arrays(Box::new(numpy::write::Encoder::new(style, layout, table)?))
+            }
             (Some(Format::Parquet), _) if style.terminal => {
                 return Err(refusal("Parquet is not for a terminal", Remedy::WriteFile));
             }
@@ -147,7 +164,11 @@ impl Method {
             (_, Layout::Jsonl(input)) if input.has_objects() => {
                 Method::Parquet(Encoder::of_objects(table, input)?)
             }
-            _ => Method::Parquet(Encoder::of_strings(table)?),
+            (_, Layout::Arrays(input)) => Method::Parquet(Encoder::of_fields(
+                table,
+                input.columns.iter().map(numpy::Array::holds).collect(),
+            )?),
+            _ => Method::Parquet(Encoder::of_fields(table, vec![None; table.keys.len()])?),
         })
     }
 }

@@ -3,10 +3,13 @@
 use super::csv::Csv;
 use super::fields::Roles;
 use super::jsonl::Jsonl;
+use super::numpy::Arrays;
 use super::parquet::Parquet;
 use super::plain::{Grids, Lines};
-use super::{Format, Parsed, whole_lines};
+use super::{Format, Parsed, refusal, whole_lines};
+use crate::model::Remedy;
 use crate::notation::Notation;
+use std::io;
 
 /// How one input is laid out.
 pub enum Layout {
@@ -15,6 +18,7 @@ pub enum Layout {
     Csv(Csv),
     Jsonl(Jsonl),
     Parquet(Parquet),
+    Arrays(Arrays),
     /// There is no input, only a number of records to make.
     Positions(Notation),
 }
@@ -37,6 +41,7 @@ impl Layout {
             Layout::Grids(grids) => grids.parse(text),
             Layout::Csv(csv) => csv.parse(text),
             Layout::Jsonl(jsonl) => jsonl.parse(text),
+            Layout::Arrays(arrays) => arrays.parse(text),
             _ => Parsed::default(),
         }
     }
@@ -48,6 +53,7 @@ impl Layout {
             Layout::Csv(csv) => &csv.notation,
             Layout::Jsonl(jsonl) => &jsonl.notation,
             Layout::Parquet(parquet) => &parquet.chosen.notation,
+            Layout::Arrays(arrays) => &arrays.notation,
             Layout::Positions(notation) => notation,
         }
     }
@@ -58,6 +64,7 @@ impl Layout {
             Layout::Csv(csv) => Some(&csv.roles),
             Layout::Jsonl(jsonl) => jsonl.roles.as_ref(),
             Layout::Parquet(parquet) => Some(&parquet.chosen.roles),
+            Layout::Arrays(arrays) => Some(&arrays.roles),
             _ => None,
         }
     }
@@ -74,6 +81,15 @@ impl Layout {
         match self {
             Layout::Lines(lines) => lines.answers,
             _ => self.roles().is_some_and(|roles| roles.answer.is_some()),
+        }
+    }
+
+    /// The error for a board with both -1 and 0, which only an array has a setting for.
+    pub fn ambiguous(&self, cause: String) -> io::Error {
+        if let Layout::Arrays(_) = self {
+            refusal(cause, Remedy::Offset(-1))
+        } else {
+            io::Error::other(cause)
         }
     }
 
@@ -99,6 +115,7 @@ impl Layout {
                 .iter()
                 .map(|field| field.name().clone().into())
                 .collect(),
+            Layout::Arrays(arrays) => arrays.columns.iter().map(|array| array.name.clone().into()).collect(),
             Layout::Positions(_) => Vec::new(),
             Layout::Lines(lines) if lines.has_notes => vec![b"puzzle".into(), b"note".into()],
             _ => vec![b"puzzle".into()],

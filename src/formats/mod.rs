@@ -12,6 +12,7 @@ mod jsonl;
 mod layout;
 mod line_ends;
 mod needs;
+pub mod numpy;
 pub mod parquet;
 mod parsed;
 pub mod plain;
@@ -21,6 +22,7 @@ mod writer;
 
 pub use arrow::boards_from_arrow;
 pub use encoder::{Body, Encoder, Heading};
+pub use fields::SAMPLE_ROWS;
 pub use layout::Layout;
 pub use line_ends::{first_text, line_at, lines, whole_lines};
 pub use needs::{Format, Needs, ReadOptions, Style};

@@ -21,17 +21,21 @@ pub enum Format {
     Jsonl,
     /// Parquet.
     Parquet,
+    /// One NumPy array.
+    Npy,
+    /// A zip archive of NumPy arrays, each of which is a column.
+    Npz,
 }
 
 impl Format {
     /// The name that `--from` and `--to` take.
     pub fn name(self) -> &'static str {
-        ["line", "grid", "csv", "tsv", "jsonl", "parquet"][self as usize]
+        ["line", "grid", "csv", "tsv", "jsonl", "parquet", "npy", "npz"][self as usize]
     }
 
     /// Whether it has named columns, so that an input's other columns pass through.
     pub fn is_table(self) -> bool {
-        !matches!(self, Format::Line | Format::Grid)
+        !matches!(self, Format::Line | Format::Grid | Format::Npy)
     }
 }
 
@@ -57,6 +61,8 @@ pub struct ReadOptions {
     pub size: Option<Size>,
     /// The characters that stand for digits; by default they are recognised.
     pub symbols: Option<Symbols>,
+    /// How much higher every cell of an array's boards is, blanks too.
+    pub offset: i8,
 }
 
 impl ReadOptions {
@@ -87,6 +93,7 @@ pub struct Style {
     pub format: Option<Format>,
     pub colour: bool,
     pub terminal: bool,
+    pub offset: i8,
 }
 
 impl Style {

@@ -11,6 +11,7 @@ enum State<'a> {
     Unstarted(Output<'a>),
     Bytes(Output<'a>),
     Parquet(Box<super::parquet::write::FileWriter<Output<'a>>>),
+    Arrays(super::numpy::write::FileWriter<Output<'a>>),
     Failed,
 }
 
@@ -26,7 +27,9 @@ impl<'a> Writer<'a> {
 
     /// Writes some records of the named input.
     pub fn write(&mut self, input: &str, heading: &Arc<Heading>, body: Body) -> Result<(), Error> {
-        if matches!(&body, Body::Bytes(bytes) if bytes.is_empty()) {
+        if matches!(&body, Body::Bytes(bytes) if bytes.is_empty())
+            || matches!(&body, Body::Arrays(part) if part.rows == 0)
+        {
             return Ok(());
         }
         if self.heading.as_ref().is_some_and(|first| !Arc::ptr_eq(first, heading) && !same(first, heading)) {
@@ -43,6 +46,7 @@ impl<'a> Writer<'a> {
             (State::Parquet(writer), Body::Parts(parts)) => {
                 parts.into_iter().try_for_each(|part| writer.write(part)).map_err(Error::Output)
             }
+            (State::Arrays(writer), Body::Arrays(part)) => writer.write(part).map_err(Error::Output),
             _ => unreachable!("a body is of its heading's kind"),
         }
     }
@@ -57,6 +61,9 @@ impl<'a> Writer<'a> {
             (State::Unstarted(output), Heading::Schema(schema)) => {
                 State::Parquet(Box::new(super::parquet::write::FileWriter::new(output, schema)?))
             }
+            (State::Unstarted(output), Heading::Arrays(shapes)) => {
+                State::Arrays(super::numpy::write::FileWriter::new(output, shapes)?)
+            }
             (started, _) => started,
         };
         Ok(())
@@ -68,6 +75,7 @@ impl<'a> Writer<'a> {
         match self.state {
             State::Unstarted(output) | State::Bytes(output) => output.flush(),
             State::Parquet(writer) => writer.finish(),
+            State::Arrays(writer) => writer.finish(),
             State::Failed => Ok(()),
         }
     }

@@ -129,6 +129,8 @@ pub enum Remedy {
     Boxes(Size),
     /// Give the symbols.
     Symbols,
+    /// Say that an array's cells are this much higher.
+    Offset(i8),
     /// Allow more guesses.
     MaxGuesses,
     /// Ask for a column of notes.
@@ -139,6 +141,8 @@ pub enum Remedy {
     WriteJsonl,
     /// Write Parquet, which holds any type.
     WriteParquet,
+    /// Write `.npz`, which holds several arrays.
+    WriteNpz,
     /// Write to a file.
     WriteFile,
     /// Raise the limit on solutions.

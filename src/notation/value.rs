@@ -83,6 +83,14 @@ impl<'a> Value<'a> {
         }
     }
 
+    pub fn is_integer(&self) -> bool {
+        match self {
+            Value::Number(number) => number.fract() == 0.0,
+            Value::Text(text) => str::from_utf8(text).is_ok_and(|text| text.trim().parse::<i64>().is_ok()),
+            _ => false,
+        }
+    }
+
     /// Whether it has room for a board.
     pub fn is_long(&self, notation: &Notation) -> bool {
         match self {

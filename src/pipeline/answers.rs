@@ -74,7 +74,7 @@ impl AnswerFeed {
             self.remarks.problems += 1;
         }
         if let Some((at, fault)) = parsed.ambiguity().filter(|_| !self.ended) {
-            return Err(io::Error::other(format!("line {}: {fault}", line(at))));
+            return Err(source.layout.ambiguous(format!("line {}: {fault}", line(at))));
         }
         let places = if self.ended { &[] } else { &parsed.places[..] };
         for (row, place) in places.iter().enumerate() {

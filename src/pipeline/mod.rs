@@ -10,6 +10,7 @@
 //! slows everything before it.
 
 mod answers;
+mod arrays;
 mod bytes;
 mod crew;
 mod cutter;
@@ -62,6 +63,8 @@ pub struct Pipeline {
     pub read: ReadOptions,
     /// The output's format; by default lines, or the input's own for a job that passes its records on.
     pub to: Option<Format>,
+    /// How much higher every cell of the boards in an array is written, blanks too.
+    pub offset: i8,
     /// Whether grids tell clues from filled digits by colour.
     pub colour: bool,
     /// Whether the output is a terminal, to which Parquet is never written.
@@ -115,8 +118,13 @@ impl Pipeline {
         // chunk's buffers for the next one instead of faulting them in afresh.
         drop(hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
 
-        let style =
-            Style { schema: job.schema(), format: self.to, colour: self.colour, terminal: self.terminal };
+        let style = Style {
+            schema: job.schema(),
+            format: self.to,
+            colour: self.colour,
+            terminal: self.terminal,
+            offset: self.offset,
+        };
         let needs = self.needs(if answers.is_some() { Answers::Unused } else { style.schema.answers });
         let feed = answers.map(|input| AnswerFeed::new(input, self.needs_of_answers())).transpose()?;
         let cancel = CancelOnDrop(Arc::default());
@@ -167,8 +175,11 @@ impl Pipeline {
     }
 
     fn needs_of_answers(&self) -> Needs {
-        let options =
-            ReadOptions { answer_column: self.read.answer_column.clone(), ..ReadOptions::default() };
+        let options = ReadOptions {
+            answer_column: self.read.answer_column.clone(),
+            offset: self.read.offset,
+            ..ReadOptions::default()
+        };
         Needs { options, answers_only: true, ..Needs::default() }
     }
 }

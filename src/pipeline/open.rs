@@ -5,7 +5,7 @@ mod gzip;
 use super::bytes::{Bytes, CHUNK};
 use super::input::{Origin, widen_pipe};
 use super::mapped::Mapped;
-use crate::formats::Format;
+use crate::formats::{Format, numpy};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
 use std::io::{self, BufReader, Seek};
@@ -17,6 +17,8 @@ pub enum Content {
         live: bool,
     },
     Parquet(File),
+    Npy(Bytes),
+    Npz(File),
 }
 
 const UNREADABLE: [(&[u8], &str); 3] = [
@@ -46,7 +48,7 @@ pub fn open(origin: Origin, from: Option<Format>) -> io::Result<Content> {
     let live = file.is_none();
     // An archive can be made to contain itself, so the layers are limited.
     for _ in 0..4 {
-        while bytes.window().len() < 4 && bytes.grow()? {}
+        while bytes.window().len() < numpy::MAGIC.len() && bytes.grow()? {}
         let buffered = |bytes| BufReader::with_capacity(CHUNK, bytes);
         bytes = match bytes.window() {
             [0x1f, 0x8b, ..] => bytes.decoded("gzip", |bytes| Ok(gzip::Members::new(buffered(bytes))))?,
@@ -63,6 +65,19 @@ pub fn open(origin: Origin, from: Option<Format>) -> io::Result<Content> {
             })?,
             start if from.map_or(start.starts_with(b"PAR1"), |from| from == Format::Parquet) => {
                 return file.map_or_else(|| spool(bytes), Ok).map(Content::Parquet);
+            }
+            start if from.map_or(start.starts_with(numpy::MAGIC), |from| from == Format::Npy) => {
+                return Ok(Content::Npy(bytes));
+            }
+            start if start.starts_with(b"PK\x03\x04") || from == Some(Format::Npz) => {
+                let mut file = file.map_or_else(|| spool(bytes), Ok)?;
+                if numpy::is_npz(&mut file)? {
+                    return Ok(Content::Npz(file));
+                }
+                return Err(io::Error::other(format!(
+                    "this is {}; unpack it, or save it as CSV",
+                    UNREADABLE[0].1
+                )));
             }
             start => {
                 if let Some((_, kind)) = UNREADABLE.iter().find(|(magic, _)| start.starts_with(magic)) {

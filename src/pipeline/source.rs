@@ -1,5 +1,6 @@
 //! An open input, which gives chunks whatever its format.
 
+use super::arrays::ArrayCutter;
 use super::bytes::Text;
 use super::cutter::Cutter;
 use super::input::Origin;
@@ -77,6 +78,7 @@ const POSITIONS_PER_CHUNK: u64 = 512;
 enum Body {
     Text(Cutter),
     Parquet(Batches),
+    Arrays(ArrayCutter),
     Positions { done: u64, count: u64 },
 }
 
@@ -95,12 +97,15 @@ impl Source {
         if let Origin::Positions { count } = origin {
             return source(Layout::Positions(needs.notation), 0, Body::Positions { done: 0, count });
         }
+        let of_arrays = |(arrays, cutter)| source(Layout::Arrays(arrays), 0, Body::Arrays(cutter));
         match open(origin, needs.options.from)? {
             Content::Text { bytes, live } => {
                 let mut cutter = Cutter::new(bytes, live);
                 let (layout, skipped_lines) = cutter.find_layout(needs)?;
                 source(layout, skipped_lines, Body::Text(cutter))
             }
+            Content::Npy(bytes) => of_arrays(ArrayCutter::of_npy(bytes, needs)?),
+            Content::Npz(file) => of_arrays(ArrayCutter::of_npz(file, needs)?),
             Content::Parquet(file) => {
                 let (layout, batches) = Parquet::open(file, needs, style.map_or(Others::Unread, others))?;
                 source(Layout::Parquet(layout), 0, Body::Parquet(batches))
@@ -112,6 +117,7 @@ impl Source {
         match &mut self.body {
             Body::Text(cutter) => Ok(cutter.next(&self.layout)?.map(Cut::Ready)),
             Body::Parquet(batches) => Ok(batches.next().map(Cut::Undecoded)),
+            Body::Arrays(cutter) => Ok(cutter.next()?.map(Chunk::Text).map(Cut::Ready)),
             Body::Positions { done, count } => {
                 let length = POSITIONS_PER_CHUNK.min(*count - *done);
                 *done += length;
@@ -125,6 +131,7 @@ impl Source {
         match &self.body {
             Body::Text(cutter) => cutter.bytes.progress(),
             Body::Parquet(batches) => batches.progress(),
+            Body::Arrays(cutter) => cutter.progress(),
             Body::Positions { done, .. } => *done,
         }
     }
@@ -136,7 +143,7 @@ fn others(style: &Style) -> Others {
     match style.format_from_parquet() {
         Some(Parquet) if style.schema.one_each => Others::Unread,
         Some(Parquet) => Others::Leaves,
-        Some(Csv | Tsv | Jsonl) => Others::Values,
-        Some(Line | Grid) | None => Others::Unread,
+        Some(Csv | Tsv | Jsonl | Npz) => Others::Values,
+        Some(Line | Grid | Npy) | None => Others::Unread,
     }
 }

@@ -71,7 +71,7 @@ impl Assignment {
             let (start, leftover) = self.advance(position, chunk, &mut parsed);
             if let Some((line, fault)) = parsed.ambiguity() {
                 let cause = format!("line {}: {fault}", start.lines + u64::from(line) + 1);
-                return Err(Error::input(&input.name, io::Error::other(cause)));
+                return Err(Error::input(&input.name, input.layout.ambiguous(cause)));
             }
             if let Some(feed) = feed {
                 // Puzzles past the last answer are only counted, for the error at the end.

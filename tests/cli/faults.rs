@@ -135,9 +135,7 @@ fn an_output_that_is_synced_as_it_grows_is_whole() {
 #[test]
 fn a_name_that_promises_another_format_is_refused() {
     let folder = Folder::with(&[("in", &PUZZLE)]);
-    for name in
-        "a.pdf a.XLSX a.svg a.arrow a.npy a.npz a.zip a.tar a.tar.gz a.csv.xz a.bz2 a.pdf.zst".split(' ')
-    {
+    for name in "a.pdf a.XLSX a.svg a.arrow a.zip a.tar a.tar.gz a.csv.xz a.bz2 a.pdf.zst".split(' ') {
         folder.run(&format!("in -o {name}")).assert_refused(&format!("{name}: ninefold does not write"));
     }
     folder.run("in --to csv -o a.pdf").assert_refused("does not write .pdf");

@@ -11,6 +11,7 @@ mod faults;
 mod grids;
 mod lines;
 mod mutation;
+mod numpy;
 mod passing;
 mod pinned;
 mod requests;

@@ -212,7 +212,7 @@ fn every_text_format_is_answered_at_once_down_a_waiting_pipe() {
         drop(stdin);
         assert!(child.wait().unwrap().success());
     }
-    feed(folder.command(""), b"PK\x03\x04").assert_refused("Excel workbook");
+    feed(folder.command(""), b"PK\x03\x04").assert_refused("truncated zip archive");
 }
 
 #[test]

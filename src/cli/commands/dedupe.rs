@@ -31,8 +31,9 @@ impl Args {
         session.reporter.leave_out_brief_summary();
 
         let excluded = Dedupe::only_noting();
-        let ReadOptions { size, symbols, .. } = session.pipeline.read;
-        let read = ReadOptions { column: self.against_column, size, symbols, ..ReadOptions::default() };
+        let ReadOptions { size, symbols, offset, .. } = session.pipeline.read;
+        let read =
+            ReadOptions { column: self.against_column, size, symbols, offset, ..ReadOptions::default() };
         let reading = Pipeline { read, to: Some(crate::Format::Line), ..session.pipeline.clone() };
         let against = self.against.iter().map(|file| options::input(file)).collect();
         let before =

@@ -79,8 +79,10 @@ fn format_of(path: &Path) -> Result<Option<Format>> {
         "tsv" => Some(Format::Tsv),
         "jsonl" | "ndjson" | "json" => Some(Format::Jsonl),
         "parquet" | "pq" => Some(Format::Parquet),
-        other @ ("pdf" | "xlsx" | "svg" | "arrow" | "npy" | "npz" | "zip" | "tar" | "xz" | "bz2") => bail!(
-            "{}: ninefold does not write .{other} files; use .txt, .csv, .tsv, .jsonl or .parquet, \
+        "npy" => Some(Format::Npy),
+        "npz" => Some(Format::Npz),
+        other @ ("pdf" | "xlsx" | "svg" | "arrow" | "zip" | "tar" | "xz" | "bz2") => bail!(
+            "{}: ninefold does not write .{other} files; use .txt, .csv, .tsv, .jsonl, .parquet, .npy or .npz, \
              and .gz or .zst to compress",
             path.display()
         ),

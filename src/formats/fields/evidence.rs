@@ -9,6 +9,14 @@ use std::ops::Range;
 /// A series of columns that hold a digit each is other data, if it is as long as this many boards.
 const MOST_BOARDS_OF_CELLS: usize = 4;
 
+/// What a field holds, if an array can hold it too.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holds {
+    Boards,
+    Integers,
+    Fractions,
+}
+
 #[derive(Clone, Default)]
 pub struct Evidence {
     pub name: String,
@@ -22,6 +30,8 @@ pub struct Evidence {
     pub present: usize,
     pub numbers: usize,
     pub long: usize,
+    /// How many are whole numbers.
+    integers: usize,
     /// Why the first value that is not a board is not one.
     pub fault: Option<ParseError>,
     /// Its whole boards, each with its row.
@@ -42,6 +52,7 @@ impl Evidence {
         }
         self.present += 1;
         self.numbers += usize::from(value.is_plain_number());
+        self.integers += usize::from(value.is_integer());
         self.long += usize::from(value.is_long(notation));
         match value.board(notation) {
             Ok(board) => {
@@ -61,6 +72,16 @@ impl Evidence {
 
     pub fn holds_puzzles(&self) -> bool {
         self.puzzles > 0 && self.puzzles + self.damaged > self.full
+    }
+
+    pub fn holds(&self) -> Option<Holds> {
+        match self.present {
+            0 => None,
+            present if self.boards() * 2 > present => Some(Holds::Boards),
+            present if self.numbers < present => None,
+            _ if self.integers == self.cells.len() => Some(Holds::Integers),
+            _ => Some(Holds::Fractions),
+        }
     }
 
     pub fn has_same_boards(&self, other: &Evidence) -> bool {

@@ -4,7 +4,7 @@ mod evidence;
 mod names;
 mod roles;
 
-pub use evidence::{Evidence, sighting};
+pub use evidence::{Evidence, Holds, sighting};
 pub use names::is_board_name;
 pub use roles::{Role, Roles};
 

@@ -1,6 +1,6 @@
 //! Which field is the puzzle, and which the answer. Content decides; a name can only raise a doubt.
 
-use super::evidence::{self, Evidence};
+use super::evidence::{self, Evidence, Holds};
 use crate::formats::{Needs, refusal};
 use crate::model::{Answers, AnyGrid, ParseError, Remedy};
 use crate::notation::Notation;
@@ -38,12 +38,14 @@ pub struct Roles {
     /// In a file of answers, this is the answer.
     pub puzzle: Role,
     pub answer: Option<Role>,
+    /// Every field of boards or numbers.
+    pub typed: Vec<(Role, Holds)>,
 }
 
 impl Default for Roles {
     /// For a table with no rows to read.
     fn default() -> Roles {
-        Roles { puzzle: Role { name: String::new(), columns: 0..1 }, answer: None }
+        Roles { puzzle: Role { name: String::new(), columns: 0..1 }, answer: None, typed: Vec::new() }
     }
 }
 
@@ -60,7 +62,7 @@ impl Roles {
         if needs.answers_only {
             return Ok(Roles {
                 puzzle: role(given.map_or_else(|| lone_answer(but(None)), Ok)?),
-                answer: None,
+                ..Roles::default()
             });
         }
         let puzzle = named(&needs.options.column)?.map_or_else(|| puzzle(&but(given)), Ok)?;
@@ -74,7 +76,11 @@ impl Roles {
                 same_boards(&others, "solution", Remedy::AnswerColumn)?
             }
         };
-        Ok(Roles { puzzle: role(puzzle), answer: answer.map(role) })
+        let typed = fields.iter().filter_map(|field| {
+            let holds = if field.columns == puzzle.columns { Holds::Boards } else { field.holds()? };
+            Some((role(field), holds))
+        });
+        Ok(Roles { puzzle: role(puzzle), answer: answer.map(role), typed: typed.collect() })
     }
 
     /// Whether more rows could not change the choice of the puzzle.

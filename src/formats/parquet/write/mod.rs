@@ -9,12 +9,14 @@ mod schema;
 pub use file::FileWriter;
 pub use schema::Schema;
 
-use super::read::{Decoded, Leaf, Stored};
+use super::read::{Cells, Decoded, Leaf, Stored};
+use crate::formats::fields::Holds;
 use crate::formats::jsonl::Jsonl;
 use crate::formats::table::{Origins, Rows, Table};
-use crate::model::{Kind, Records, Value};
+use crate::model::{Kind, Records, Remedy, Value};
 use categories::Categories;
 use pages::{LeafBuilder, Pages};
+use parquet::basic::Type as Physical;
 use std::{io, ops::Range, sync::Arc};
 
 /// Consecutive rows that belong in one row group.
@@ -33,7 +35,8 @@ enum Passing {
     /// Rows are picked from each leaf, which may have categories to keep.
     Picked(Vec<Option<Categories>>),
     Json(json::Columns),
-    Strings,
+    /// Each is text, unless it is known to hold numbers.
+    Fields(Vec<Option<Holds>>),
 }
 
 pub struct Encoder {
@@ -60,9 +63,14 @@ impl Encoder {
         })
     }
 
-    pub fn of_strings(table: &Table) -> io::Result<Encoder> {
-        let types = table.keys.iter().map(|key| schema::text(key)).collect::<Result<_, _>>()?;
-        Ok(Encoder { passing: Passing::Strings, schema: Schema::new(types, &table.results)? })
+    pub fn of_fields(table: &Table, holds: Vec<Option<Holds>>) -> io::Result<Encoder> {
+        let types = table.keys.iter().zip(&holds).map(|(key, holds)| match holds {
+            Some(Holds::Integers) => schema::optional(key, Physical::INT64, None),
+            Some(Holds::Fractions) => schema::optional(key, Physical::DOUBLE, None),
+            _ => schema::text(key),
+        });
+        let types = types.collect::<Result<_, _>>()?;
+        Ok(Encoder { passing: Passing::Fields(holds), schema: Schema::new(types, &table.results)? })
     }
 
     /// The input's columns come from its `batch` if it is Parquet, and otherwise from its `rows`.
@@ -81,7 +89,8 @@ impl Encoder {
                 batch.leaves.iter().map(|leaf| leaf.pick(&records.rows)).collect()
             }
             (Passing::Json(columns), _) => columns.leaves(records, origins)?,
-            _ => strings(table, rows, records, origins)?,
+            (Passing::Fields(holds), _) => fields(table, holds, rows, records, origins)?,
+            (Passing::Picked(_), None) => unreachable!("Parquet comes in batches"),
         };
         let pages = leaves.into_iter().enumerate().map(|(index, leaf)| {
             let column = self.schema.leaves.column(index);
@@ -146,19 +155,33 @@ impl Encoder {
     }
 }
 
-fn strings(
+fn fields(
     table: &Table,
+    holds: &[Option<Holds>],
     rows: &mut dyn Rows,
     records: &Records,
     origins: &Origins,
 ) -> io::Result<Vec<Leaf>> {
-    let mut leaves: Vec<_> = table.keys.iter().map(|_| LeafBuilder::texts()).collect();
+    let leaf = |holds: &Option<Holds>| match holds {
+        Some(Holds::Integers) => LeafBuilder::integers(),
+        Some(Holds::Fractions) => LeafBuilder::new(Cells::Doubles(Vec::new())),
+        _ => LeafBuilder::texts(),
+    };
+    let mut leaves: Vec<_> = holds.iter().map(leaf).collect();
     for &row in &records.rows {
         let mut column = 0;
         rows.fields(table, row, origins, &mut |field| {
             leaves[column].push_levels(field.is_some().into(), None);
             if let Some(field) = field {
-                leaves[column].push_text(origins.utf8(row, &table.keys[column], field)?.as_bytes());
+                let key = &table.keys[column];
+                let text = origins.utf8(row, key, field)?;
+                let too_large =
+                    || origins.refusal(row, format!("in {key:?}, {text} is too large"), Remedy::WriteJsonl);
+                match &mut leaves[column].leaf.cells {
+                    Cells::Int64s(cells) => cells.push(text.parse().map_err(|_| too_large())?),
+                    Cells::Doubles(cells) => cells.push(text.parse().map_err(io::Error::other)?),
+                    _ => leaves[column].push_text(text.as_bytes()),
+                }
             }
             column += 1;
             Ok(())
