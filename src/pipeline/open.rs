@@ -8,7 +8,7 @@ pub use archive::Members;
 use super::bytes::{Bytes, CHUNK};
 use super::input::{Origin, widen_pipe};
 use super::mapped::Mapped;
-use crate::formats::Format;
+use crate::formats::{Format, numpy};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
 use std::io::{self, BufReader, Seek};
@@ -21,6 +21,8 @@ pub enum Content {
         live: bool,
     },
     Parquet(File),
+    Npy(Bytes),
+    Npz(File),
     /// A folder or an archive.
     Several(Members),
     Positions(u64),
@@ -62,7 +64,7 @@ pub fn open(origin: Origin, from: Option<Format>) -> io::Result<Content> {
                 && !start.contains(&b'\n')
                 && start.contains(&0)
         };
-        while (bytes.window().len() < 4 || may_be_tar(bytes.window())) && bytes.grow()? {}
+        while (bytes.window().len() < numpy::MAGIC.len() || may_be_tar(bytes.window())) && bytes.grow()? {}
         let buffered = |bytes| BufReader::with_capacity(CHUNK, bytes);
         bytes = match bytes.window() {
             [0x1f, 0x8b, ..] => bytes.decoded("gzip", |bytes| Ok(gzip::Members::new(buffered(bytes))))?,
@@ -84,13 +86,22 @@ pub fn open(origin: Origin, from: Option<Format>) -> io::Result<Content> {
                 bytes.decoded("bzip2", |bytes| Ok(bzip2::bufread::MultiBzDecoder::new(buffered(bytes))))?
             }
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
-                return archive::zip(file.map_or_else(|| spool(bytes), Ok)?).map(Content::Several);
+                let mut file = file.map_or_else(|| spool(bytes), Ok)?;
+                // A damaged zip says so when it is read as an archive.
+                return match numpy::is_npz(&mut file) {
+                    Ok(true) => Ok(Content::Npz(file)),
+                    _ => archive::zip(file).map(Content::Several),
+                };
             }
+            _ if from == Some(Format::Npz) => return Err(io::Error::other("this is not a zip of arrays")),
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => bytes.decoded("UTF-16", |bytes| {
                 DecodeReaderBytesBuilder::new().strip_bom(true).build_with_buffer(bytes, vec![0; CHUNK])
             })?,
             start if from.map_or(start.starts_with(b"PAR1"), |from| from == Format::Parquet) => {
                 return file.map_or_else(|| spool(bytes), Ok).map(Content::Parquet);
+            }
+            start if from.map_or(start.starts_with(numpy::MAGIC), |from| from == Format::Npy) => {
+                return Ok(Content::Npy(bytes));
             }
             start => {
                 if start.starts_with(b"\xef\xbb\xbf") {

@@ -80,8 +80,10 @@ fn format_of(path: &Path) -> Result<Option<Format>> {
         "jsonl" | "ndjson" => Some(Format::Jsonl),
         "json" => Some(Format::Json),
         "parquet" | "pq" => Some(Format::Parquet),
-        other @ ("pdf" | "xlsx" | "svg" | "arrow" | "npy" | "npz" | "zip" | "tar" | "xz" | "bz2") => bail!(
-            "{}: ninefold does not write .{other} files; use .txt, .csv, .tsv, .jsonl or .parquet, \
+        "npy" => Some(Format::Npy),
+        "npz" => Some(Format::Npz),
+        other @ ("pdf" | "xlsx" | "svg" | "arrow" | "zip" | "tar" | "xz" | "bz2") => bail!(
+            "{}: ninefold does not write .{other} files; use .txt, .csv, .tsv, .jsonl, .parquet, .npy or .npz, \
              and .gz or .zst to compress",
             path.display()
         ),
