@@ -66,6 +66,7 @@ struct Readme;
 pub mod internal {
     #[cfg(feature = "files")]
     pub use crate::formats::boards_from_arrow;
+    pub use crate::jobs::memory::{Collect, Identity, Selection};
     pub use crate::jobs::memory::{Failure, Run, SAMPLE_ROWS, Source, Stop, run_briefly, thread_pool};
     pub use crate::model::{
         Answers, Batch, Boards, Column, GridView, Grids, Kind, Records, Schema, Value, Values, fresh_name,

@@ -1,7 +1,13 @@
 //! The one runner for boards in memory, which every binding uses. A binding only converts types.
 
+mod collect;
+mod identity;
+mod select;
 mod source;
 
+pub use collect::Collect;
+pub use identity::Identity;
+pub use select::Selection;
 pub use source::{SAMPLE_ROWS, Source};
 
 use super::{Job, Remarks, Sink};
@@ -10,6 +16,7 @@ use crate::model::{Answers, Batch, Boards, Error, ParseError, Records, Remedy, S
 use crate::notation::Notation;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::{num::NonZeroUsize, ops::Range, thread};
 
@@ -46,13 +53,14 @@ pub enum Stop {
     Error(Error),
 }
 
-/// A job and its boards, cut into blocks. The job must not need its batches in order.
+/// A job and its boards, cut into blocks.
 pub struct Run<'a, S> {
     job: &'a dyn Job,
     boards: &'a S,
     answers: Option<&'a S>,
     notation: &'a Notation,
     block: usize,
+    unproven: AtomicU64,
 }
 
 impl<'a, S: Source> Run<'a, S> {
@@ -69,7 +77,7 @@ impl<'a, S: Source> Run<'a, S> {
             return Err(Error::Impossible(format!("there are {rows} puzzles but {answers} answers")));
         }
         let share = rows.div_ceil(threads.map_or(USUAL_THREADS, NonZeroUsize::get));
-        Ok(Run { job, boards, answers, notation, block: block(job, notation, share) })
+        Ok(Run { job, boards, answers, notation, block: block(job, notation, share), unproven: AtomicU64::new(0) })
     }
 
     /// How many records each block but the last gives.
@@ -77,8 +85,13 @@ impl<'a, S: Source> Run<'a, S> {
         self.block * self.job.copies()
     }
 
+    /// How many of the puzzles so far may not be minimal, since they kept a clue when a search gave up.
+    pub fn unproven(&self) -> u64 {
+        self.unproven.load(Relaxed)
+    }
+
     /// Shares the blocks over the current rayon pool, and gives the first failure. Each block's records
-    /// go, in order, to the store of its number.
+    /// go, in order, to the store of its number. The job must not need its batches in order.
     pub fn share(
         &self,
         solver: &Solver,
@@ -124,6 +137,7 @@ impl<'a, S: Source> Run<'a, S> {
             store(records);
         };
         let remarks = apply(self.job, solver, &batch, watch).map_err(Stop::Error)?;
+        self.unproven.fetch_add(remarks.unproven, Relaxed);
         let failure = failed.map(|(row, status)| {
             let described = remarks.described.into_iter().find(|(at, ..)| first + at == row);
             let (_, cause, remedy) = described.or_else(|| self.describe(solver, row)).unwrap_or_default();

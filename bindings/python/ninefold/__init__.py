@@ -1,7 +1,8 @@
 """Solve, count, verify, generate and grade Sudoku in bulk.
 
-Each function takes a string, a list of strings, a NumPy integer array of shape (N, n*n) or (N, n, n) with 0,
--1 or a mask for a blank, or an Arrow column (pyarrow, Polars, pandas), and gives results in the same form.
+Each function takes a string, a `Board`, a list of either or of lists, a NumPy integer array of shape (N, n*n)
+or (N, n, n) with 0, -1 or a mask for a blank, or a column (pyarrow, Polars, pandas, NumPy, Hugging Face), and
+gives results in the same form, or in the one that `output` names. `read` gives the boards of a file.
 Nulls (None, NaN, pandas.NA, a wholly masked board) stay nulls. A board that fails raises `BoardError`; with
 `return_status=True` the result is instead a pair, whose second part has each row's status. `threads` is one
 for each core by default.
@@ -16,20 +17,28 @@ from typing import Any, Literal
 
 from . import _native
 from ._calls import Box, Call, Guesses, at_least
-from ._containers import Container, Digits, Rating
+from ._containers import Container, Rating
+from ._kinds import Converted, Output
 from ._native import Board, Job, __version__
+from ._select import dedupe
+from ._select import filter as filter
+from ._steps import Steps
 
+# Without `filter`, so that `import *` does not hide the built-in.
 __all__ = [
     "Board",
     "BoardError",
     "Rating",
+    "Steps",
     "__version__",
     "canon",
     "count",
+    "dedupe",
     "explain",
     "generate",
     "minimize",
     "rate",
+    "read",
     "shuffle",
     "solve",
     "verify",
@@ -64,14 +73,39 @@ def _run(
     box: Box | None,
     symbols: str | None,
     max_guesses: Guesses = "auto",
+    output: Output | None = None,
+    gives_boards: bool = True,
 ) -> Any:
     """Runs a job that has one column."""
     usual = size is None and box is None and symbols is None and max_guesses == "auto" and not return_status
-    if usual and type(boards) is str and (one := _native.run_one(job, boards, None)):
+    if usual and output is None and type(boards) is str and (one := _native.run_one(job, boards, None)):
         return one[0]
     call = Call.of(size, box, symbols, max_guesses, threads)
-    given = call.container(boards)
-    columns = tuple(map(given.column, call.columns(job, given, None, return_status)))
+    given = call.container(boards, output)
+    values, *statuses = call.columns(job, given, None, return_status)
+    results = given.boards(values) if gives_boards else given.column(values)
+    return (results, given.column(statuses[0])) if return_status else results
+
+
+def read(
+    path: str | os.PathLike[str],
+    *,
+    column: str | int | None = None,
+    format: str | None = None,
+    offset: int | None = None,
+    size: int | None = None,
+    box: Box | None = None,
+    symbols: str | None = None,
+    output: Output = "list",
+    return_status: bool = False,
+    threads: int | None = None,
+) -> Any:
+    """The boards of any file that the command reads. `column` is a name, or a number from 1."""
+    call = Call.of(size, box, symbols, "auto", threads)
+    given = Converted(Container([]), output)
+    name = None if column is None else str(column)
+    given.native = _native.read(path, name, format, offset, call.reading, not return_status, threads)
+    columns = tuple(map(given.column, call.columns(Job.identity(), given, None, return_status)))
     return columns if return_status else columns[0]
 
 
@@ -79,6 +113,7 @@ def solve(
     boards: Any,
     *,
     unique: bool = False,
+    output: Output | None = None,
     size: int | None = None,
     box: Box | None = None,
     symbols: str | None = None,
@@ -88,7 +123,7 @@ def solve(
 ) -> Any:
     """Each board's first solution. With `unique`, a board that has several fails too."""
     return _run(
-        _SOLVE_UNIQUE if unique else _SOLVE, boards, return_status, threads, size, box, symbols, max_guesses
+        _SOLVE_UNIQUE if unique else _SOLVE, boards, return_status, threads, size, box, symbols, max_guesses, output
     )
 
 
@@ -105,7 +140,7 @@ def count(
 ) -> Any:
     """The number of each board's solutions, or `limit` if it has at least that many. None lifts the limit."""
     at_least(1, "limit", limit)
-    return _run(Job.count(limit), boards, return_status, threads, size, box, symbols, max_guesses)
+    return _run(Job.count(limit), boards, return_status, threads, size, box, symbols, max_guesses, gives_boards=False)
 
 
 def verify(
@@ -142,7 +177,7 @@ def generate(
     symmetry: Literal["none", "rotate90", "rotate180", "mirror", "flip"] = "none",
     grade: Literal["easy", "medium", "hard", "extreme"] | None = None,
     with_solution: bool = False,
-    output: Literal["list", "numpy", "arrow"] = "list",
+    output: Output = "list",
     start: int = 0,
     max_tries: int | None = None,
     max_guesses: Guesses = "auto",
@@ -155,15 +190,8 @@ def generate(
     span = clues if clues is None or isinstance(clues, tuple) else (clues, clues)
     for name, value in [("n", n), ("start", start), ("clues", span and min(span)), ("max_tries", max_tries)]:
         at_least(0, name, value, 2**62)
-    if output not in ("list", "numpy", "arrow"):
-        raise ValueError(f"output must be list, numpy or arrow, not {output!r}")
     call = Call.of(size, box, symbols, max_guesses, threads)
-    given = Container([])
-    if output != "list":
-        library = __import__({"numpy": "numpy", "arrow": "pyarrow"}[output])
-        cells = (call.reading.side or 9) ** 2
-        given = call.container(library.empty((0, cells), "u1") if output == "numpy" else library.array([]))
-    given.native = range(start, start + n)
+    given = Converted(Container(range(start, start + n)), output)
     job = Job.generate(call.reading, _seed(seed), span, symmetry, grade, max_tries, with_solution)
     columns = tuple(map(given.column, call.columns(job, given, None, False)))
     return columns if with_solution else columns[0]
@@ -173,6 +201,7 @@ def minimize(
     boards: Any,
     *,
     seed: int = 0,
+    output: Output | None = None,
     size: int | None = None,
     box: Box | None = None,
     symbols: str | None = None,
@@ -181,7 +210,7 @@ def minimize(
     threads: int | None = None,
 ) -> Any:
     """Each puzzle without its redundant clues. `seed` decides the order in which they are tried."""
-    return _run(Job.minimize(_seed(seed)), boards, return_status, threads, size, box, symbols, max_guesses)
+    return _run(Job.minimize(_seed(seed)), boards, return_status, threads, size, box, symbols, max_guesses, output)
 
 
 def shuffle(
@@ -190,6 +219,7 @@ def shuffle(
     *,
     copies: int = 1,
     seed: int | None = None,
+    output: Output | None = None,
     size: int | None = None,
     box: Box | None = None,
     symbols: str | None = None,
@@ -200,18 +230,19 @@ def shuffle(
     at_least(1, "copies", copies, 2**32 - 1)
     job = Job.shuffle(_seed(seed), copies, solutions is not None)
     if copies == 1 and solutions is None:
-        return _run(job, boards, return_status, threads, size, box, symbols)
+        return _run(job, boards, return_status, threads, size, box, symbols, output=output)
     call = Call.of(size, box, symbols, "auto", threads)
-    given = call.container(boards)
-    columns = tuple(
-        given.column(values, copies) for values in call.columns(job, given, solutions, return_status)
-    )
-    return columns if len(columns) > 1 else columns[0]
+    given = call.container(boards, output)
+    columns = call.columns(job, given, solutions, return_status)
+    statuses = [given.column(columns.pop(), copies)] if return_status else []
+    results = (*(given.boards(values, copies) for values in columns), *statuses)
+    return results if len(results) > 1 else results[0]
 
 
 def canon(
     boards: Any,
     *,
+    output: Output | None = None,
     size: int | None = None,
     box: Box | None = None,
     symbols: str | None = None,
@@ -219,7 +250,7 @@ def canon(
     threads: int | None = None,
 ) -> Any:
     """The one form that each board shares with all of its isomorphs."""
-    return _run(_CANON, boards, return_status, threads, size, box, symbols)
+    return _run(_CANON, boards, return_status, threads, size, box, symbols, output=output)
 
 
 def rate(
@@ -255,15 +286,13 @@ def explain(
     return_status: bool = False,
     threads: int | None = None,
 ) -> Any:
-    """Each puzzle's steps: a list of dicts, or in an Arrow column the same as JSON text."""
-    import json
-
+    """Each puzzle's steps: `Steps`, which read as a list of dicts, or in an Arrow column JSON text."""
     call = Call.of(size, box, symbols, max_guesses, threads)
     given = call.container(boards)
     steps, *statuses = call.columns(_EXPLAIN, given, None, return_status)
     if given.kind != "arrow":
-        steps = [text and json.loads(text) for text in steps]
-    if not isinstance(given, Digits):
+        steps = [text and Steps(text) for text in steps]
+    if given.kind != "numpy":
         steps = given.column(steps)
     elif given.single:
         steps = steps[0]

@@ -3,7 +3,8 @@
 from typing import Any, Literal, NamedTuple
 
 from . import _native
-from ._containers import Container, container_of
+from ._containers import Container
+from ._kinds import Converted, Output, container_of
 from ._native import Job, Reading
 
 Box = tuple[int, int]
@@ -44,16 +45,25 @@ class Call(NamedTuple):
         at_least(0, "max_guesses", max_guesses)
         return Call(reading, _MOST if max_guesses is None else max_guesses, threads)
 
-    def container(self, boards: Any) -> Container:
+    def container(self, boards: Any, output: Output | None = None) -> Container:
         side = self.reading.side
         given = container_of(boards, side)
         if side and given.side and given.side != side:
-            raise ValueError(f"the shape {boards.shape} does not hold {side}x{side} boards")
-        return given
+            shape = getattr(boards, "shape", "of these lists")
+            raise ValueError(f"the shape {shape} does not hold {side}x{side} boards")
+        if side and given.reading:
+            raise ValueError("a Board knows its own size, box and symbols, so leave those out")
+        return given if output is None else Converted(given, output)
+
+    def select(self, job: Job, given: Container, strict: bool) -> Any:
+        """The rows that the job keeps."""
+        reading = given.reading or self.reading
+        return _native.select(job, given.native, reading, strict, self.max_guesses, self.threads)
 
     def columns(self, job: Job, given: Container, answers: Any, statuses: bool) -> list[Any]:
         """The job's columns, and then its statuses if they are wanted."""
-        beside = None if answers is None else container_of(answers, given.side or self.reading.side).native
+        reading = given.reading or self.reading
+        beside = None if answers is None else container_of(answers, given.side or reading.side).native
         return _native.run(
-            job, given.native, beside, self.reading, given.kind, statuses, self.max_guesses, self.threads
+            job, given.native, beside, reading, given.kind, statuses, self.max_guesses, self.threads
         )

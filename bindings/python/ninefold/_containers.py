@@ -9,7 +9,8 @@ from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from ._shapes import Shape, shape_of
+from ._native import Reading
+from ._shapes import Shape
 
 
 class Rating(NamedTuple):
@@ -21,15 +22,15 @@ class Rating(NamedTuple):
     guesses: int
 
 
-def _is_a(value: Any, module: str, name: str) -> bool:
+def is_a(value: Any, module: str, name: str) -> bool:
     return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
-def _is_null(value: Any) -> bool:
+def is_null(value: Any) -> bool:
     """Whether this is what some library puts in place of a missing board."""
-    if isinstance(value, float) or _is_a(value, "numpy", "floating"):
+    if isinstance(value, float) or is_a(value, "numpy", "floating"):
         return math.isnan(value)
-    if _is_a(value, "numpy.ma", "MaskedArray"):
+    if is_a(value, "numpy.ma", "MaskedArray"):
         return bool(value.mask.all())
     return value is None or any(value is getattr(sys.modules.get("pandas"), na, None) for na in ("NA", "NaT"))
 
@@ -45,15 +46,15 @@ def _filled(array: Any, length: int) -> Any:
     return boards.reshape(cells.shape)
 
 
-def _plain(boards: Iterable[Any]) -> list[Any]:
+def plain(boards: Iterable[Any]) -> list[Any]:
     """Python objects, with None for every null and a blank for every masked cell."""
 
-    def plain(board: Any) -> Any:
-        if _is_null(board):
+    def one(board: Any) -> Any:
+        if is_null(board):
             return None
-        return _filled(board, board.size) if _is_a(board, "numpy.ma", "MaskedArray") else board
+        return _filled(board, board.size) if is_a(board, "numpy.ma", "MaskedArray") else board
 
-    return [board if type(board) is str else plain(board) for board in boards]
+    return [board if type(board) is str else one(board) for board in boards]
 
 
 class Container:
@@ -62,6 +63,10 @@ class Container:
     kind = "list"
     # The cells in a board's row, where the container itself tells.
     side: int | None = None
+    # How to read the boards, where they tell all of that.
+    reading: Reading | None = None
+    # Whether it is one board alone.
+    single = False
 
     def __init__(self, native: Any) -> None:
         self.native = native
@@ -70,11 +75,17 @@ class Container:
         """Wraps one column of results, of which there are `copies` for each board."""
         return values
 
+    def boards(self, values: Any, copies: int = 1) -> Any:
+        """Wraps a column of results that are boards."""
+        return self.column(values, copies)
+
     def ratings(self, columns: Sequence[Any]) -> Any:
         return self.column([None if row[0] is None else Rating(*row) for row in zip(*columns, strict=True)])
 
 
 class Text(Container):
+    single = True
+
     def column(self, values: Any, copies: int = 1) -> Any:
         return values[0] if copies == 1 else values
 
@@ -171,7 +182,7 @@ class Pandas(Arrow):
         import pyarrow
 
         self.pyarrow, self.pandas, self.series = pyarrow, sys.modules["pandas"], series
-        boards = _plain(series.to_numpy()) if series.dtype == object else series
+        boards = plain(series.to_numpy()) if series.dtype == object else series
         super().__init__(pyarrow.array(boards, from_pandas=True))
 
     def typed(self, array: Any) -> Any:
@@ -190,29 +201,3 @@ class Pandas(Arrow):
 
     def ratings(self, columns: Sequence[Any]) -> Any:
         return self.pandas.DataFrame(super().ratings(columns))
-
-
-def container_of(boards: Any, side: int | None) -> Container:
-    """`side` chooses between the readings of an array's shape."""
-    if isinstance(boards, str):
-        return Text([boards])
-    if isinstance(boards, list | tuple):
-        return Container(_plain(boards))
-    if _is_a(boards, "numpy.ma", "MaskedArray") and boards.ndim > 0:
-        return MaskedDigits(boards, shape_of(boards, side))
-    if _is_null(boards):
-        return Text([None])
-    if _is_a(boards, "numpy", "ndarray"):
-        return Digits(boards, shape_of(boards, side))
-    if _is_a(boards, "pandas", "Series"):
-        return Pandas(boards)
-    if _is_a(boards, "polars", "Series"):
-        return Polars(boards)
-    if _is_a(boards, "pyarrow", "Array") or _is_a(boards, "pyarrow", "ChunkedArray"):
-        return PyArrow(boards)
-    if hasattr(boards, "__arrow_c_array__") or hasattr(boards, "__arrow_c_stream__"):
-        return Arrow(boards)
-    raise TypeError(
-        "expected a string, a list of strings, a NumPy integer array or an Arrow column, "
-        f"not {type(boards).__name__}"
-    )

@@ -1,6 +1,6 @@
 //! A column of results as an Arrow array.
 
-use crate::output::Column;
+use crate::output::{Column, places};
 use arrow_array::{ArrayRef, FixedSizeListArray, Int64Array, LargeBinaryArray, LargeStringArray};
 use arrow_array::{StringArray, UInt8Array};
 use arrow_buffer::{Buffer, NullBuffer, OffsetBuffer};
@@ -45,7 +45,7 @@ pub fn to_arrow(
             }
         }
         (Column::Boards(bytes), _) => Arc::new(LargeBinaryArray::new(
-            OffsetBuffer::from_repeated_length(notation.size.cells(), present.len()),
+            OffsetBuffer::from_repeated_length(places(notation), present.len()),
             bytes,
             nulls,
         )),

@@ -1,7 +1,7 @@
 //! The editable board. Rows, columns, squares and digits count from 1.
 
+use crate::reading::{Boxes, told};
 use crate::value_error;
-use ninefold::internal::Told;
 use ninefold::jobs::Show;
 use ninefold::{AnyBoard, AnyGrid, Backtracking, Size, UnitKind};
 use pyo3::prelude::*;
@@ -14,9 +14,6 @@ pub struct Board(AnyBoard);
 
 type Place = (u8, u8);
 
-/// The rows and columns of a box.
-type Boxes = (usize, usize);
-
 /// What is pickled: the digits, and any pencil marks.
 type State = (Vec<u8>, Option<[u16; 81]>);
 
@@ -25,24 +22,7 @@ fn listed(digits: Vec<u8>) -> Vec<u32> {
     digits.into_iter().map(u32::from).collect()
 }
 
-fn told(size: Option<usize>, boxes: Option<Boxes>, symbols: Option<&str>) -> PyResult<Told> {
-    let size = size.map(Size::new).transpose().map_err(value_error)?;
-    let boxes =
-        boxes.map(|(rows, columns)| Size::with_boxes(rows, columns)).transpose().map_err(value_error)?;
-    if let Some((size, boxes)) = size.zip(boxes).filter(|(size, boxes)| size.side() != boxes.side()) {
-        return Err(value_error(format!("box= makes a {boxes} board, and size= a {size} one")));
-    }
-    let told =
-        Told { size: boxes.or(size), symbols: symbols.map(str::parse).transpose().map_err(value_error)? };
-    told.check().map_err(value_error)?;
-    Ok(told)
-}
-
 impl Board {
-    fn boxes(&self) -> Boxes {
-        (self.0.size().box_rows(), self.0.size().box_columns())
-    }
-
     fn search(&self, py: Python, limit: u64, max_calls: u64) -> PyResult<Backtracking<AnyGrid>> {
         let found = py.detach(|| self.0.search(limit, max_calls));
         let advice = "raise max_calls, or use ninefold.solve or ninefold.count";
@@ -78,6 +58,13 @@ impl Board {
     #[getter]
     fn size(&self) -> usize {
         self.0.size().side()
+    }
+
+    /// The rows and columns of a box.
+    #[getter]
+    #[pyo3(name = "box")]
+    fn boxes(&self) -> Boxes {
+        (self.0.size().box_rows(), self.0.size().box_columns())
     }
 
     /// Make every cell blank.

@@ -1,6 +1,6 @@
 //! Boards as Python gives them, read a block at a time without the GIL.
 
-use crate::value_error;
+use crate::{files::Collected, value_error};
 use arrow_array::{Array, ArrayRef, NullArray, cast::AsArray, new_empty_array, types::Float64Type};
 use arrow_schema::DataType;
 use ninefold::internal::{self, Boards, Notation, boards_from_arrow};
@@ -14,7 +14,7 @@ use pyo3_arrow::input::AnyArray;
 use std::{fmt::Display, ops::Range, sync::Arc};
 
 /// The places in pencil marks: nine for each cell.
-const PLACES: usize = 729;
+pub const PLACES: usize = 729;
 
 /// Keeps Python's data alive.
 pub enum Given<'py> {
@@ -30,6 +30,7 @@ pub enum Given<'py> {
         nulls: Option<PyReadonlyArray1<'py, bool>>,
     },
     Arrow(Chunks),
+    File(Bound<'py, Collected>),
     /// The first, and how many.
     Positions(u64, usize),
 }
@@ -46,6 +47,7 @@ pub enum Source<'a> {
     Texts(&'a [Option<PyBackedStr>]),
     Digits(Digits<'a>),
     Arrow(&'a Chunks),
+    File(&'a Boards),
     Positions(u64, usize),
 }
 
@@ -74,6 +76,9 @@ impl<'py> Given<'py> {
             };
             return list.iter().enumerate().map(text).collect::<PyResult<_>>().map(Given::Texts);
         }
+        if let Ok(file) = boards.cast::<Collected>() {
+            return Ok(Given::File(file.clone()));
+        }
         if boards.is_instance_of::<PyRange>() {
             return Ok(Given::Positions(boards.getattr("start")?.extract()?, boards.len()?));
         }
@@ -96,6 +101,7 @@ impl<'py> Given<'py> {
                 nulls: nulls.as_ref().map(|nulls| nulls.as_slice()).transpose().map_err(value_error)?,
             }),
             Given::Arrow(chunks) => Source::Arrow(chunks),
+            Given::File(file) => Source::File(&file.get().0),
             &Given::Positions(first, count) => Source::Positions(first, count),
         })
     }
@@ -107,6 +113,7 @@ impl internal::Source for Source<'_> {
             Source::Texts(texts) => texts.len(),
             Source::Digits(digits) => digits.bytes.len() / digits.stride,
             Source::Arrow(chunks) => chunks.starts[chunks.arrays.len()],
+            Source::File(boards) => boards.len(),
             Source::Positions(_, count) => *count,
         }
     }
@@ -120,7 +127,7 @@ impl internal::Source for Source<'_> {
             Source::Texts(texts) => texts[row].is_none(),
             Source::Arrow(chunks) => chunks.slices(row..row + 1).any(|array| array.logical_null_count() > 0),
             Source::Digits(digits) => digits.is_null(row),
-            Source::Positions(..) => false,
+            Source::File(_) | Source::Positions(..) => false,
         }
     }
 
@@ -132,7 +139,7 @@ impl internal::Source for Source<'_> {
                 let text = arrow_cast::cast(&value, &DataType::LargeBinary).ok()?;
                 Some(text.as_binary::<i64>().value(0).into())
             }
-            Source::Digits(_) | Source::Positions(..) => None,
+            Source::Digits(_) | Source::File(_) | Source::Positions(..) => None,
         }
     }
 
@@ -148,6 +155,7 @@ impl internal::Source for Source<'_> {
             Source::Arrow(chunks) => chunks.slices(rows).for_each(|array| {
                 boards_from_arrow(notation, &array, &mut boards).expect("the type was checked")
             }),
+            Source::File(all) => rows.for_each(|row| boards.push(all.get(row))),
             Source::Positions(..) => return notation.blank_boards(rows.len()),
         }
         boards

@@ -3,24 +3,41 @@
 use crate::reading::Reading;
 use crate::{run_error, value_error};
 use ninefold::dataset::Recipe;
+use ninefold::internal::Identity;
 use ninefold::jobs::{self, Solutions};
 use pyo3::prelude::*;
 use std::num::{NonZeroU32, NonZeroU64};
 
 #[pyclass(frozen, module = "ninefold._native")]
-pub struct Job(pub Box<dyn jobs::Job>);
+pub struct Job(pub Box<dyn jobs::Job>, pub Marks);
+
+/// What becomes of pencil marks in the boards that a job gives.
+#[derive(PartialEq)]
+pub enum Marks {
+    Gone,
+    Kept,
+}
 
 impl Job {
+    pub fn of(job: impl jobs::Job) -> Job {
+        Job(Box::new(job), Marks::Gone)
+    }
+
     /// A job with its defaults, but for what `set` changes.
     fn with<J: jobs::Job + Default>(set: impl FnOnce(&mut J)) -> Job {
         let mut job = J::default();
         set(&mut job);
-        Job(Box::new(job))
+        Job::of(job)
     }
 }
 
 #[pymethods]
 impl Job {
+    #[staticmethod]
+    fn identity() -> Job {
+        Job(Box::new(Identity), Marks::Kept)
+    }
+
     #[staticmethod]
     fn solve(unique: bool) -> Job {
         Job::with(|job: &mut jobs::Solve| job.unique = unique)
@@ -33,7 +50,7 @@ impl Job {
 
     #[staticmethod]
     fn verify() -> Job {
-        Job(Box::new(jobs::Verify::default()))
+        Job::of(jobs::Verify::default())
     }
 
     #[staticmethod]
@@ -76,12 +93,12 @@ impl Job {
 
     #[staticmethod]
     fn canon() -> Job {
-        Job(Box::new(jobs::Canon::default()))
+        Job::of(jobs::Canon::default())
     }
 
     #[staticmethod]
     fn rate() -> Job {
-        Job(Box::new(jobs::Rate::default()))
+        Job::of(jobs::Rate::default())
     }
 
     #[staticmethod]

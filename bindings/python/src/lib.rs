@@ -2,18 +2,20 @@
 
 mod arrow;
 mod board;
+mod files;
 mod input;
 mod job;
 mod output;
 mod reading;
+mod select;
 mod threads;
 
 use input::Given;
-use job::Job;
+use job::{Job, Marks};
 use ninefold::internal::{self, Batch, Failure, Notation, Run, Source, Stop};
 use ninefold::{Error, Remedy, Size, Solver};
 use output::{Container, Sheet};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyRuntimeWarning, PyValueError};
 use pyo3::prelude::*;
 use reading::Reading;
 use std::ffi::OsString;
@@ -35,7 +37,9 @@ fn advice(remedy: Option<Remedy>) -> String {
         Some(Remedy::Symbols) => "; choose with symbols=".into(),
         Some(Remedy::MaxGuesses) => "; max_guesses= allows more".into(),
         Some(Remedy::MaxTries) => "; ask for less, or raise max_tries".into(),
-        // The other remedies are for files, or for jobs that only the command has.
+        Some(Remedy::Column) => "; choose with column=".into(),
+        Some(Remedy::InputFormat) => "; choose with format=".into(),
+        // The other remedies are for what only the command does.
         _ => String::new(),
     }
 }
@@ -48,8 +52,24 @@ fn board_error(failure: Failure) -> PyErr {
     BoardError::new_err((failure.row, failure.status.word(), failure.cause + &advice(failure.remedy)))
 }
 
+fn stop_error(stop: Stop) -> PyErr {
+    match stop {
+        Stop::Error(error) => run_error(error),
+        Stop::Ambiguous(failure) => board_error(failure),
+    }
+}
+
+fn warn(py: Python, message: String) -> PyResult<()> {
+    py.import("warnings")?.call_method1("warn", (message, py.get_type::<PyRuntimeWarning>())).map(drop)
+}
+
+/// Without `max_guesses`, the size's default holds.
+fn solver(max_guesses: Option<u64>) -> Solver {
+    max_guesses.map_or_else(Solver::new, |most| Solver::new().max_guesses(Some(most)))
+}
+
 /// Runs a job, and gives its columns in the named container. Statuses follow if asked for; if not, a
-/// failure raises. Without `max_guesses`, the size's default holds.
+/// failure raises.
 #[pyfunction]
 #[expect(clippy::too_many_arguments, reason = "Python passes each of a call's options")]
 fn run<'py>(
@@ -63,7 +83,8 @@ fn run<'py>(
     threads: Option<NonZeroUsize>,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let py = boards.py();
-    let job = &*job.0;
+    let Job(job, marks) = job;
+    let job = &**job;
     let boards = Given::new(boards)?;
     let answers = answers.map(Given::new).transpose()?;
     let boards = boards.source()?;
@@ -71,21 +92,24 @@ fn run<'py>(
     let notation = &reading.notation(py, &boards)?;
     let run = Run::new(job, &boards, answers.as_ref(), notation, threads).map_err(run_error)?;
 
+    let mut written = *notation;
+    written.marks &= *marks == Marks::Kept;
+    let notation = &written;
     let container = &Container::new(container, &boards);
     let mut sheet = Sheet::new(py, job, boards.rows(), container, notation)?;
     let parts = sheet.parts(run.records_per_block());
     let stores =
         parts.into_iter().map(|mut part| move |records| part.store(&records, container, notation)).collect();
-    let solver = max_guesses.map_or_else(Solver::new, |most| Solver::new().max_guesses(Some(most)));
-    match threads::run(py, solver, threads, |solver, cancelled| run.share(solver, cancelled, stores))? {
-        Err(Stop::Error(error)) => Err(run_error(error)),
-        Err(Stop::Ambiguous(failure)) => Err(board_error(failure)),
-        Ok(Some(failure)) if !with_status => Err(board_error(failure)),
-        Ok(_) => {
-            sheet.blank_out(|record| boards.is_null(record / job.copies()));
-            sheet.into_columns(py, container, notation, with_status)
-        }
+    let shared = threads::run(py, solver(max_guesses), threads, |solver, cancelled| run.share(solver, cancelled, stores))?;
+    if let Some(failure) = shared.map_err(stop_error)?.filter(|_| !with_status) {
+        return Err(board_error(failure));
     }
+    if let count @ 1.. = run.unproven() {
+        let cause = "a search gave up, so its clue was kept";
+        warn(py, format!("{count} of the puzzles may not be minimal: {cause}{}", advice(Some(Remedy::MaxGuesses))))?;
+    }
+    sheet.blank_out(|record| boards.is_null(record / job.copies()));
+    sheet.into_columns(py, container, notation, with_status)
 }
 
 /// The short way for one board as text: its columns, or `None` if it needs the long way. Any but a plain
@@ -97,12 +121,13 @@ fn run_one<'py>(
     board: &str,
     answer: Option<&str>,
 ) -> PyResult<Option<Vec<Bound<'py, PyAny>>>> {
-    let boards = |text: &str| {
-        let mut boards = Notation::PLAIN.boards(1);
-        boards.add(Notation::PLAIN.board(text.as_bytes()));
+    let boards = |notation: &Notation, text: &str| {
+        let mut boards = notation.boards(1);
+        boards.add(notation.board(text.as_bytes()));
         boards
     };
-    let batch = Batch { first: 0, boards: boards(board), answers: answer.map(boards) };
+    let answers = answer.map(|answer| boards(&Notation::PLAIN.of_answers(), answer));
+    let batch = Batch { first: 0, boards: boards(&Notation::PLAIN, board), answers };
     if batch.boards.get(0).is_err() {
         return Ok(None);
     }
@@ -130,6 +155,10 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<board::Board>()?;
     module.add_class::<Job>()?;
     module.add_class::<Reading>()?;
+    module.add_class::<files::Collected>()?;
+    module.add_class::<select::Classes>()?;
+    module.add_function(wrap_pyfunction!(files::read, module)?)?;
+    module.add_function(wrap_pyfunction!(select::select, module)?)?;
     module.add_function(wrap_pyfunction!(run, module)?)?;
     module.add_function(wrap_pyfunction!(run_one, module)?)?;
     module.add_function(wrap_pyfunction!(fresh_name, module)?)?;

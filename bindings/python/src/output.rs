@@ -1,7 +1,7 @@
 //! Results, written by the workers straight into the buffers that Python will own.
 
 use crate::arrow::to_arrow;
-use crate::input::Source;
+use crate::input::{PLACES, Source};
 use arrow_schema::DataType;
 use memmap2::MmapMut;
 use ninefold::internal::{Kind, Notation, Records, Value};
@@ -22,16 +22,17 @@ pub enum Container {
 }
 
 impl Container {
+    /// `numpy` and `arrow` follow the type of the boards, and `bytes` and `strings` are their fixed forms.
     pub fn new(name: &str, boards: &Source) -> Container {
         match (name, boards) {
             ("numpy", Source::Digits(digits)) => Container::Numpy(digits.width),
-            ("numpy", _) => Container::Numpy(1),
+            ("numpy" | "bytes", _) => Container::Numpy(1),
             ("arrow", Source::Arrow(chunks)) => Container::Arrow(match &chunks.kind {
                 DataType::Dictionary(_, values) => DataType::clone(values),
                 DataType::Null => DataType::Utf8,
                 kind => kind.clone(),
             }),
-            ("arrow", _) => Container::Arrow(DataType::Utf8),
+            ("arrow" | "strings", _) => Container::Arrow(DataType::Utf8),
             _ => Container::List,
         }
     }
@@ -44,6 +45,11 @@ impl Container {
             _ => None,
         }
     }
+}
+
+/// The characters or integers in a board.
+pub fn places(notation: &Notation) -> usize {
+    if notation.marks { PLACES } else { notation.size.cells() }
 }
 
 /// A column's values, or some rows of them.
@@ -106,7 +112,7 @@ impl<'py> Sheet<'py> {
         notation: &Notation,
     ) -> PyResult<Self> {
         let rows = boards.saturating_mul(job.copies());
-        let stride = notation.size.cells() * container.width().unwrap_or(1);
+        let stride = places(notation) * container.width().unwrap_or(1);
         // `vec!` would abort the interpreter.
         let mut trial = Vec::<u8>::new();
         trial
@@ -167,7 +173,8 @@ impl<'py> Sheet<'py> {
         let convert = |(column, present): (Owned<'py>, Vec<bool>)| {
             let column = match column {
                 Column::Boards(Bytes::Numpy(array)) => {
-                    return (array.as_any(), present.into_pyarray(py)).into_bound_py_any(py);
+                    let rows = array.reshape([present.len(), self.stride])?;
+                    return (rows, present.into_pyarray(py)).into_bound_py_any(py);
                 }
                 Column::Boards(Bytes::Mapped(map)) => Column::Boards(bytes::Bytes::from_owner(map).into()),
                 Column::Numbers(numbers) => Column::Numbers(numbers),
@@ -195,7 +202,7 @@ impl<'py> Sheet<'py> {
 impl Part<'_> {
     pub fn store(&mut self, records: &Records, container: &Container, notation: &Notation) {
         let (first, width) = (self.stored, container.width());
-        let cells = notation.size.cells();
+        let cells = places(notation);
         let mut text = Vec::with_capacity(cells);
         self.stored += records.statuses.len();
         self.statuses[first..]
@@ -209,6 +216,12 @@ impl Part<'_> {
                         text.clear();
                         grid.write(&notation.symbols, &mut text);
                         bytes[row * cells..][..cells].copy_from_slice(&text);
+                    }
+                    (Column::Boards(bytes), Value::Board(grid), Some(width)) if notation.marks => {
+                        text.clear();
+                        grid.write(&Notation::PLAIN.symbols, &mut text);
+                        let lows = bytes[row * cells * width..].iter_mut().step_by(width);
+                        lows.zip(&text).for_each(|(low, place)| *low = place.saturating_sub(b'0'));
                     }
                     (Column::Boards(bytes), Value::Board(grid), Some(1)) => {
                         bytes[row * cells..][..cells].copy_from_slice(grid.digits)

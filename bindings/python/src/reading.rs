@@ -3,18 +3,35 @@
 use crate::input::{Given, Source};
 use crate::{advice, value_error};
 use ninefold::internal::{GridView, Notation, Source as _, Told};
-use ninefold::{Size, Symbols};
+use ninefold::Size;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
 #[pyclass(frozen, module = "ninefold._native")]
 pub struct Reading {
-    told: Told,
+    pub told: Told,
     /// Whether the boards are already known to be in pencil marks.
     marks: bool,
 }
 
-type Arguments = (Option<usize>, Option<(usize, usize)>, Option<String>, bool);
+type Arguments = (Option<usize>, Option<Boxes>, Option<String>, bool);
+
+/// The rows and columns of a box.
+pub type Boxes = (usize, usize);
+
+/// The three keywords, checked against each other.
+pub fn told(size: Option<usize>, boxes: Option<Boxes>, symbols: Option<&str>) -> PyResult<Told> {
+    let size = size.map(Size::new).transpose().map_err(value_error)?;
+    let boxes =
+        boxes.map(|(rows, columns)| Size::with_boxes(rows, columns)).transpose().map_err(value_error)?;
+    if let Some((size, boxes)) = size.zip(boxes).filter(|(size, boxes)| size.side() != boxes.side()) {
+        return Err(value_error(format!("box= makes a {boxes} board, and size= a {size} one")));
+    }
+    let told =
+        Told { size: boxes.or(size), symbols: symbols.map(str::parse).transpose().map_err(value_error)? };
+    told.check().map_err(value_error)?;
+    Ok(told)
+}
 
 impl Reading {
     /// The size of boards that say nothing themselves.
@@ -29,6 +46,7 @@ impl Reading {
                 let size = self.told.size.or(Some(digits.size));
                 (Told { size, ..self.told }.notation(), digits.are_marks())
             }
+            Source::File(boards) => (Notation::new(boards.size(), boards.symbols), boards.grids().marks().is_some()),
             Source::Positions(..) => (self.told.notation(), false),
             _ => {
                 let found = py.detach(|| boards.notation(&self.told));
@@ -46,19 +64,12 @@ impl Reading {
     #[pyo3(signature = (size, r#box, symbols, marks = false))]
     fn new(
         size: Option<usize>,
-        r#box: Option<(usize, usize)>,
+        r#box: Option<Boxes>,
         symbols: Option<&str>,
         marks: bool,
     ) -> PyResult<Reading> {
-        let size = size.map(Size::new).transpose().map_err(value_error)?;
-        let boxes = r#box.map(|(rows, columns)| Size::with_boxes(rows, columns));
-        let boxes = boxes.transpose().map_err(value_error)?;
-        if let Some((size, boxes)) = size.zip(boxes).filter(|(size, boxes)| size.side() != boxes.side()) {
-            return Err(value_error(format!("box= makes a {boxes} board, and size= a {size} one")));
-        }
-        let symbols: Option<Symbols> = symbols.map(str::parse).transpose().map_err(value_error)?;
-        let told = Told { size: boxes.or(size).or(symbols.map(|symbols| symbols.size())), symbols };
-        told.check().map_err(value_error)?;
+        let mut told = told(size, r#box, symbols)?;
+        told.size = told.size.or(told.symbols.map(|symbols| symbols.size()));
         Ok(Reading { told, marks })
     }
 

@@ -11,6 +11,9 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{mem, process, time::Duration};
 
+/// How often a waiting thread looks for a signal.
+pub const WATCH: Duration = Duration::from_millis(20);
+
 /// A call has a pool to itself, or it would queue behind another thread's long one.
 struct Pool {
     process: u32,
@@ -61,7 +64,7 @@ pub fn run<T: Send>(
             let (solver, cancelled) = (&solver, &cancelled);
             scope.spawn(move |_| drop(sender.send(work(solver, &|| cancelled.load(Relaxed)))));
             loop {
-                match done.recv_timeout(Duration::from_millis(20)) {
+                match done.recv_timeout(WATCH) {
                     Err(RecvTimeoutError::Timeout) => {
                         Python::attach(|py| py.check_signals())
                             .inspect_err(|_| cancelled.store(true, Relaxed))?;

@@ -1,13 +1,12 @@
 //! The boards that are timed: a built-in suite, or the user's files.
 
 use crate::cli::options::{self, Shape};
-use crate::jobs::{Job, Sink};
+use crate::jobs::memory::Collect;
 use crate::model::random::{Purpose, Random};
-use crate::model::{Batch, Cell, Grids, Schema};
-use crate::turnstile::Turnstile;
-use crate::{Board, Error, Grid, Pipeline, ReadOptions, Solver, Symbols, Transformation};
+use crate::model::{Cell, Grids};
+use crate::{Board, Grid, Pipeline, ReadOptions, Solver, Symbols, Transformation};
 use anyhow::{Context, Result, bail, ensure};
-use std::{io, path::Path, path::PathBuf, sync::Arc};
+use std::{io, path::Path, path::PathBuf};
 
 /// The most cells that a file's boards may have, since all are held in memory.
 const MAX_CELLS: u64 = 81 * 10_000_000;
@@ -50,36 +49,15 @@ impl Set {
     }
 
     fn read(path: &Path, name: String, read: &ReadOptions) -> Result<Set> {
-        let collected = Arc::new(Turnstile::new(None));
+        let collect = Collect::up_to(MAX_CELLS);
         let pipeline = Pipeline { read: read.clone(), ..Pipeline::default() };
         let summary =
-            pipeline.run(Collect(collected.clone()), vec![options::input(path)], io::sink(), |_| {})?;
+            pipeline.run(collect.clone(), vec![options::input(path)], io::sink(), |_| {})?;
         if let Some(problem) = summary.described.first() {
             bail!("{problem}");
         }
-        let all = collected.peek(Option::take).filter(|(boards, _)| !boards.is_empty());
-        let (boards, symbols) =
-            all.with_context(|| format!("{}: there are no boards to time", path.display()))?;
-        Ok(Set { name, boards, symbols, solutions: None })
-    }
-}
-
-struct Collect(Arc<Turnstile<Option<(Grids, Symbols)>>>);
-
-impl Job for Collect {
-    fn schema(&self) -> Schema {
-        Schema::of(&[])
-    }
-
-    fn run(&self, _: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let (boards, most) = (batch.boards.grids(), MAX_CELLS / batch.boards.size().cells() as u64);
-        let fits = batch.first + boards.len() as u64 <= most;
-        self.0.turn(batch.first, boards.len() as u64, |all| {
-            let (all, _) = all.get_or_insert_with(|| (boards.pick([]), batch.boards.symbols));
-            boards.iter().filter(|_| fits).for_each(|board| all.push(board));
-        });
-        (0..boards.len()).for_each(|row| _ = sink.board(batch, row));
-        if fits { Ok(()) } else { Err(Error::TooMany { what: "boards in a file to time", most }) }
+        let all = collect.close().with_context(|| format!("{}: there are no boards to time", path.display()))?;
+        Ok(Set { name, boards: all.grids().clone(), symbols: all.symbols, solutions: None })
     }
 }
 
