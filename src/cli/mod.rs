@@ -8,6 +8,7 @@ mod destination;
 mod interrupt;
 mod options;
 mod report;
+mod selection;
 mod session;
 mod verdict;
 

@@ -1,11 +1,11 @@
 //! Makes puzzles: a random full grid, dug down, and kept if it fits the recipe.
 
-use super::Recipe;
 use super::dig::{Dug, Start, dig};
 use super::fill::full_grids;
+use super::{Recipe, Ruling, Tests};
 use crate::kernel::{Solver, Work};
 use crate::model::random::{Purpose, Random};
-use crate::model::{AnyGrid, Error, Grid, Size};
+use crate::model::{AnyGrid, Error, Grid, Grids, Size};
 use rayon::prelude::*;
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -65,7 +65,12 @@ impl Recipe {
         work: &mut Work,
     ) -> Result<Vec<AnyGenerated>, Error> {
         self.check()?;
-        let plan = Plan { recipe: self, seed: self.series(), clue_counts: self.clue_counts() };
+        let plan = Plan {
+            recipe: self,
+            tests: self.all_tests(),
+            seed: self.series(),
+            clue_counts: self.clue_counts(),
+        };
         let mut made = vec![None; positions.clone().count()];
         let slot = |position: u64| (position - positions.start) as usize;
         // A position's puzzle is its first try that fits. Here is the next try of each that has none yet.
@@ -122,6 +127,7 @@ struct Tried {
 /// A recipe, with what all of its tries need worked out.
 struct Plan<'a> {
     recipe: &'a Recipe,
+    tests: Tests,
     seed: u64,
     clue_counts: Vec<usize>,
 }
@@ -150,12 +156,26 @@ impl Plan<'_> {
             work,
         });
         let starts: Vec<Start> = starts.collect();
-        let results = dig(solver, size, symmetry, &starts)?.into_iter().zip(starts).zip(aims);
-        let tried = results.map(|((Dug { puzzle, work, unproven }, start), aim)| {
-            let fits = aim.is_none_or(|aim| puzzle.clues() == aim) && self.recipe.accepts(puzzle.view())?;
+        let dug = dig(solver, size, symmetry, &starts)?;
+        let fits = self.fits(solver, &dug, &aims)?;
+        let results = dug.into_iter().zip(starts).zip(aims).zip(fits);
+        let tried = results.map(|(((Dug { puzzle, work, unproven }, start), aim), fits)| {
             let made = AnyGenerated { puzzle, solution: start.puzzle, unproven: unproven && aim.is_none() };
-            Ok(Tried { fit: fits.then_some(made), work })
+            Tried { fit: fits.then_some(made), work }
         });
-        tried.collect()
+        Ok(tried.collect())
+    }
+
+    /// Whether each puzzle has the clues that it aimed at, and passes the tests.
+    fn fits(&self, solver: &Solver, dug: &[Dug], aims: &[Option<usize>]) -> Result<Vec<bool>, Error> {
+        let size = self.recipe.size;
+        let mut puzzles = Grids::with_capacity(size, dug.len());
+        dug.iter().for_each(|dug| puzzles.push(dug.puzzle.view()));
+        let on_target =
+            (0..dug.len()).filter(|&row| aims[row].is_none_or(|aim| dug[row].puzzle.clues() == aim));
+        // A bound on guesses is for the large boards, and must not turn away the hardest of the small.
+        let solver = if size.side() > 9 { solver.clone() } else { solver.clone().max_guesses(None) };
+        let trials = self.tests.try_on(&solver, &puzzles, on_target)?;
+        Ok(trials.iter().map(|trial| trial.ruling == Ruling::Passed).collect())
     }
 }

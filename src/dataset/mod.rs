@@ -11,6 +11,8 @@ mod minimize;
 mod rating;
 mod recipe;
 mod rounds;
+mod selection;
+mod sieve;
 
 pub use crate::logic::{Action, Grade, Step, Technique, explain, rate};
 pub(crate) use canon::check_canon;
@@ -21,6 +23,8 @@ pub(crate) use minimize::dig_out;
 pub use minimize::{Minimized, minimize, minimize_any};
 pub use rating::{explain_any, rate_any};
 pub use recipe::{Recipe, Symmetry};
+pub use selection::{SolutionCount, Tests};
+pub(crate) use sieve::{Ruling, Trial};
 
 use crate::model::Error;
 

@@ -1,8 +1,9 @@
 //! What puzzles to make, and whether they can be made.
 
-use crate::logic::{Grade, rate_any};
+use super::{SolutionCount, Tests};
+use crate::logic::{Grade, Technique};
 use crate::model::names::{self, UnknownName};
-use crate::model::{Error, GridView, Size, random};
+use crate::model::{Error, Size, random};
 use std::{ops::RangeInclusive, str::FromStr};
 
 /// How the pattern of clues maps onto itself.
@@ -100,8 +101,10 @@ pub struct Recipe {
     pub clues: Option<RangeInclusive<usize>>,
     /// With a symmetry, a minimal puzzle is one that can lose no symmetric set of clues.
     pub symmetry: Symmetry,
-    /// The one grade allowed, or any. There are grades up to 9x9.
+    /// The one grade allowed, or any: short for that one in the grades of `tests`.
     pub grade: Option<Grade>,
+    /// What else a puzzle must be like. One that fails costs a try.
+    pub tests: Tests,
     /// How many tries one puzzle may take.
     pub max_tries: u64,
 }
@@ -114,6 +117,7 @@ impl Default for Recipe {
             clues: None,
             symmetry: Symmetry::None,
             grade: None,
+            tests: Tests::default(),
             max_tries: 500_000,
         }
     }
@@ -123,9 +127,10 @@ impl Recipe {
     /// Refuses a recipe that no puzzle can meet, or that is out of the generator's reach.
     pub fn check(&self) -> Result<(), Error> {
         let (size, cells) = (self.size, self.size.cells());
-        if self.grade.is_some() && size.side() > 9 {
+        if (self.grade.is_some() || !self.tests.grades.is_empty()) && size.side() > 9 {
             return Err(Error::Impossible(format!("grades go up to 9x9, and these puzzles are {size}")));
         }
+        self.check_tests()?;
         let Some(clues) = &self.clues else { return Ok(()) };
         let (fewest, most) = (*clues.start(), *clues.end());
         let (reach, needed) = (self.reach(), fewest_possible(size));
@@ -147,6 +152,27 @@ impl Recipe {
         Err(Error::Impossible(cause))
     }
 
+    fn check_tests(&self) -> Result<(), Error> {
+        let (tests, grades) = (self.all_tests(), &self.tests.grades);
+        tests.check_for(self.size, false)?;
+        let cause = if tests.solutions.is_some_and(|count| count != SolutionCount::One) {
+            "new puzzles have exactly one solution"
+        } else if self.grade.is_some_and(|grade| !grades.is_empty() && !grades.contains(&grade)) {
+            "the recipe's grade is not among those of its tests"
+        } else if !Technique::ALL.iter().any(|&hardest| tests.allows(Some(hardest))) {
+            "none of those techniques is the hardest in a puzzle of such a grade"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Impossible(cause.into()))
+    }
+
+    /// The tests that digging does not see to.
+    pub(super) fn all_tests(&self) -> Tests {
+        let grades = self.grade.map_or_else(|| self.tests.grades.clone(), |grade| vec![grade]);
+        Tests { grades, ..self.tests.clone() }
+    }
+
     /// The numbers of clues that random digging comes upon. Up to 9x9, a puzzle at the ends can take
     /// hundreds of thousands of tries. Larger boards' tries are slow, so their limits lie nearer.
     fn reach(&self) -> RangeInclusive<usize> {
@@ -160,7 +186,9 @@ impl Recipe {
             _ => [280, 292],
         };
         let fewest = if self.symmetry == Symmetry::None { plain } else { symmetric };
-        let (cells, may_be_easy) = (self.size.cells(), self.grade.is_none_or(|grade| grade == Grade::Easy));
+        let (cells, tests) = (self.size.cells(), self.all_tests());
+        let may_be_easy =
+            tests.allows(Some(Technique::HiddenSingle)) || tests.allows(Some(Technique::NakedSingle));
         let most = if may_be_easy { cells } else { cells * 51 / 81 };
         fewest..=most
     }
@@ -175,19 +203,14 @@ impl Recipe {
     /// solutions. Whatever a recipe asks of a puzzle belongs here, but only when it is asked, so that a
     /// new field leaves the existing series alone.
     pub(super) fn series(&self) -> u64 {
-        let Recipe { seed, size, clues, symmetry, grade, max_tries: _ } = self;
+        let Recipe { seed, size, clues, symmetry, grade: _, tests: _, max_tries: _ } = self;
         let demands = [
             (*size != Size::NINE).then(|| format!("boxes {}x{}", size.box_rows(), size.box_columns())),
             clues.as_ref().map(|clues| format!("clues {}-{}", clues.start(), clues.end())),
             (*symmetry != Symmetry::None).then(|| format!("symmetry {}", *symmetry as u8)),
-            grade.map(|grade| format!("grade {}", grade.name())),
         ];
-        demands.iter().flatten().fold(*seed, |seed, demand| random::branch(seed, demand))
-    }
-
-    /// Whether a puzzle passes the tests that digging does not see to.
-    pub(super) fn accepts(&self, puzzle: GridView) -> Result<bool, Error> {
-        Ok(self.grade.is_none_or(|grade| Grade::needed_for(rate_any(puzzle)) == grade))
+        let demands = demands.into_iter().flatten().chain(self.all_tests().demands());
+        demands.fold(*seed, |seed, demand| random::branch(seed, &demand))
     }
 }
 

@@ -5,6 +5,7 @@
 mod count;
 mod dedupe;
 mod explain;
+mod filter;
 mod make;
 pub(crate) mod memory;
 mod rate;
@@ -18,6 +19,7 @@ pub use crate::model::Status;
 pub use count::Count;
 pub use dedupe::{Dedupe, Dropped};
 pub use explain::Explain;
+pub use filter::Filter;
 pub use make::{Canon, Generate, Minimize};
 pub use rate::Rate;
 pub use show::Show;

@@ -17,6 +17,8 @@ pub struct Remarks {
     pub work: Work,
     /// How many puzzles may not be minimal, since they kept a clue when a search gave up.
     pub unproven: u64,
+    /// If the job wants no more input, how many of the batch's rows it took. The run ends there.
+    pub ends_after: Option<usize>,
 }
 
 /// Where a job's records go.
@@ -101,12 +103,17 @@ impl<'a> Sink<'a> {
     ) -> Result<GridView<'b>, Status> {
         let grid = self.board(batch, row)?;
         if outcome.unfinished().is_some() {
-            self.problem_with(Some(Remedy::MaxGuesses), row, || {
-                format!("gave up after {} guesses", outcome.work.guesses)
-            });
+            self.gave_up(row, outcome.work);
             return Err(Status::GaveUp);
         }
         Ok(grid)
+    }
+
+    /// Notes that a row's search gave up.
+    pub(super) fn gave_up(&mut self, row: usize, work: Work) {
+        self.problem_with(Some(Remedy::MaxGuesses), row, || {
+            format!("gave up after {} guesses", work.guesses)
+        });
     }
 
     /// A row's board, if its search found exactly one solution. Any other is noted as a problem.

@@ -13,7 +13,8 @@ pub enum Purpose {
     ClueCount = 4,
 }
 
-/// A seed that is unrelated to `seed`, and to what any other `label` makes of it.
+/// A seed that is unrelated to `seed`, and to what any other `label` makes of it. Shares of a dataset
+/// are cut by this too, so it must never change.
 pub fn branch(seed: u64, label: &str) -> u64 {
     let mix = |word| SplitMix64::seed_from_u64(word).next_u64();
     label.bytes().fold(mix(seed), |word, byte| mix(word ^ u64::from(byte)))

@@ -141,6 +141,10 @@ impl Pipeline {
             };
             summary.append(totals);
             watch(&summary);
+            if summary.ended_early {
+                writer.finish(Some(input.encoder.heading.clone())).map_err(Error::Output)?;
+                return Ok(summary);
+            }
         }
         let last_heading = reader.join().map_err(|_| died())??;
         if let Some(remarks) =

@@ -47,6 +47,8 @@ pub struct Summary {
     pub done: u64,
     /// The columns that were read from tables: `"puzzles"` or `"answers"`, and a name.
     pub columns: Vec<(&'static str, String)>,
+    /// Whether the job ended the run, so that the rest of the input is not read.
+    pub(super) ended_early: bool,
     statuses: [u64; Status::ALL.len()],
 }
 
@@ -75,6 +77,7 @@ impl Summary {
         self.described.truncate(crate::jobs::DESCRIBED_PROBLEMS);
         self.work += later.work;
         self.unproven += later.unproven;
+        self.ended_early |= later.ended_early;
         self.done = self.done.max(later.done);
         for column in later.columns {
             if !self.columns.contains(&column) {

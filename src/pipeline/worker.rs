@@ -110,6 +110,9 @@ impl Assignment {
         }
         let remarks = sink.remarks;
         check()?;
+        totals.ended_early = remarks.ends_after.is_some();
+        let leftover = leftover.filter(|_| !totals.ended_early);
+        let taken = remarks.ends_after.unwrap_or(places.len());
 
         let described =
             remarks.described.into_iter().map(|(row, cause, remedy)| (places[row].line, cause, remedy));
@@ -123,7 +126,7 @@ impl Assignment {
         totals.described = described.chain(late).map(problem).collect();
         totals.unproven = remarks.unproven;
         totals.problems = remarks.problems + u64::from(leftover.is_some());
-        (totals.boards, totals.work, totals.done) = (places.len() as u64, remarks.work, self.done);
+        (totals.boards, totals.work, totals.done) = (taken as u64, remarks.work, self.done);
         if self.skipped_lines.is_some() {
             totals.note_columns(&input.layout, ["puzzles", "answers"]);
         }

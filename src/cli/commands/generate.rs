@@ -1,8 +1,9 @@
 use crate::Input;
 use crate::cli::options::{Machine, Seed, Shape, Writing};
+use crate::cli::selection::{Selection, range};
 use crate::cli::session::Session;
 use crate::cli::verdict::Verdict;
-use crate::dataset::{Grade, Recipe, Symmetry};
+use crate::dataset::{Recipe, Symmetry};
 use crate::jobs::Generate;
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -23,14 +24,13 @@ pub struct Args {
     #[command(flatten)]
     seed: Seed,
     /// Spread the puzzles over these numbers of clues [default: minimal puzzles]
-    #[arg(long, value_name = "MIN-MAX", value_parser = range)]
+    #[arg(long, value_name = "MIN-MAX", value_parser = range::<usize>)]
     clues: Option<RangeInclusive<usize>>,
     /// How the pattern of clues maps onto itself
     #[arg(long, default_value = Symmetry::default().name(), value_parser = symmetries())]
     symmetry: Symmetry,
-    /// Keep only puzzles of this grade, up to 9x9
-    #[arg(long, value_parser = grades())]
-    grade: Option<Grade>,
+    #[command(flatten)]
+    selection: Selection,
     /// Give each puzzle's solution beside it
     #[arg(long)]
     with_solution: bool,
@@ -58,31 +58,12 @@ fn symmetries() -> impl TypedValueParser<Value = Symmetry> {
     PossibleValuesParser::new(Symmetry::ALL.iter().map(value)).try_map(|name| name.parse::<Symmetry>())
 }
 
-fn grades() -> impl TypedValueParser<Value = Grade> {
-    let value = |grade: &Grade| {
-        PossibleValue::new(grade.name()).help(match grade {
-            Grade::Easy => "Singles are enough",
-            Grade::Medium => "It needs locked candidates or pairs",
-            Grade::Hard => "It needs triples, X-wing, swordfish, XY-wing or XYZ-wing",
-            Grade::Extreme => "It is beyond those",
-        })
-    };
-    PossibleValuesParser::new(Grade::ALL.iter().map(value)).try_map(|name| name.parse::<Grade>())
-}
-
-fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
-    let (fewest, most) = text.split_once('-').unwrap_or((text, text));
-    fewest
-        .parse()
-        .and_then(|fewest| Ok(fewest..=most.parse()?))
-        .map_err(|_| "expected a number, or two such as 24-28")
-}
-
 impl Args {
     pub fn run(self) -> Result<Verdict> {
-        let Args { clues, symmetry, grade, max_tries, with_solution, .. } = self;
+        let Args { clues, symmetry, max_tries, with_solution, .. } = self;
         let size = self.shape.size()?.unwrap_or_default();
-        let mut recipe = Recipe { seed: 0, size, clues, symmetry, grade, max_tries };
+        let tests = self.selection.tests();
+        let mut recipe = Recipe { size, clues, symmetry, tests, max_tries, ..Recipe::default() };
         recipe.check()?;
         let mut session = Session::open(&self.writing, &self.machine, &[])?;
         session.pipeline.read.size = Some(size);

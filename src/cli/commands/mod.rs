@@ -5,6 +5,7 @@ mod canon;
 mod count;
 mod dedupe;
 mod explain;
+mod filter;
 mod gate;
 mod generate;
 mod manual;
@@ -51,6 +52,7 @@ enum Command {
     Shuffle(shuffle::Args),
     Canon(canon::Args),
     Dedupe(dedupe::Args),
+    Filter(filter::Args),
     Rate(rate::Args),
     Explain(explain::Args),
     Bench(bench::Args),
@@ -71,6 +73,7 @@ impl Cli {
             Command::Shuffle(args) => args.run(),
             Command::Canon(args) => args.run(),
             Command::Dedupe(args) => args.run(),
+            Command::Filter(args) => args.run(),
             Command::Rate(args) => args.run(),
             Command::Explain(args) => args.run(),
             Command::Bench(args) => args.run(launcher),
