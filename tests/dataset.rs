@@ -41,12 +41,14 @@ fn generate(recipe: Recipe, count: u64) -> Vec<Generated> {
 #[test]
 fn generated_puzzles_are_unique_minimal_and_symmetric() {
     type Image = fn(usize, usize) -> (usize, usize);
-    let images: [(Symmetry, Image); 5] = [
+    let images: [(Symmetry, Image); 7] = [
         (Symmetry::None, |r, c| (r, c)),
         (Symmetry::Rotate90, |r, c| (8 - c, r)),
         (Symmetry::Rotate180, |r, c| (8 - r, 8 - c)),
         (Symmetry::Mirror, |r, c| (r, 8 - c)),
         (Symmetry::Flip, |r, c| (8 - r, c)),
+        (Symmetry::Diagonal, |r, c| (c, r)),
+        (Symmetry::Antidiagonal, |r, c| (8 - c, 8 - r)),
     ];
     for (symmetry, image) in images {
         let next = |&cell: &usize| Some(image(cell / 9, cell % 9)).map(|(row, column)| row * 9 + column);

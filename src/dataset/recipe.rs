@@ -20,6 +20,10 @@ pub enum Symmetry {
     Mirror,
     /// Top to bottom
     Flip,
+    /// Across the diagonal from the top left
+    Diagonal,
+    /// Across the diagonal from the top right
+    Antidiagonal,
 }
 
 impl FromStr for Symmetry {
@@ -32,8 +36,15 @@ impl FromStr for Symmetry {
 
 impl Symmetry {
     /// Every symmetry.
-    pub const ALL: &[Symmetry] =
-        &[Symmetry::None, Symmetry::Rotate90, Symmetry::Rotate180, Symmetry::Mirror, Symmetry::Flip];
+    pub const ALL: &[Symmetry] = &[
+        Symmetry::None,
+        Symmetry::Rotate90,
+        Symmetry::Rotate180,
+        Symmetry::Mirror,
+        Symmetry::Flip,
+        Symmetry::Diagonal,
+        Symmetry::Antidiagonal,
+    ];
 
     /// The word that stands for it.
     pub fn name(self) -> &'static str {
@@ -43,6 +54,8 @@ impl Symmetry {
             Symmetry::Rotate180 => "rotate180",
             Symmetry::Mirror => "mirror",
             Symmetry::Flip => "flip",
+            Symmetry::Diagonal => "diagonal",
+            Symmetry::Antidiagonal => "antidiagonal",
         }
     }
 
@@ -54,6 +67,8 @@ impl Symmetry {
             Symmetry::Rotate180 => (last - row, last - column),
             Symmetry::Mirror => (row, last - column),
             Symmetry::Flip => (last - row, column),
+            Symmetry::Diagonal => (column, row),
+            Symmetry::Antidiagonal => (last - column, last - row),
         };
         row * side + column
     }
@@ -62,7 +77,7 @@ impl Symmetry {
     fn allows(self, size: Size, clues: usize) -> bool {
         let centre = size.side() % 2;
         match self {
-            Symmetry::None => true,
+            Symmetry::None | Symmetry::Diagonal | Symmetry::Antidiagonal => true,
             Symmetry::Rotate90 => clues % 4 <= centre,
             _ => clues % 2 <= centre,
         }

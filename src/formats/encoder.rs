@@ -3,6 +3,7 @@
 use super::jsonl::objects::Objects;
 use super::parquet::{self, Columns, Decoded, Notation};
 use super::plain::{self, PlainRows};
+use super::replacing::replaced_columns;
 use super::table::{Origins, Rows, Table};
 use super::{Format, Layout, Style, csv, jsonl, refusal};
 use crate::model::{Answers, Kind, Records, Remedy};
@@ -53,7 +54,14 @@ impl Encoder {
         if matches!(*layout, Layout::Parquet(_)) {
             style.format = style.format_from_parquet();
         }
-        let table = Table::new(layout.column_names(), &style.schema);
+        let mut replaced = Vec::new();
+        if style.schema.replaces && style.format.is_some_and(Format::is_table) {
+            replaced = replaced_columns(&layout)?;
+            if replaced.is_empty() {
+                style.schema.columns.clear();
+            }
+        }
+        let table = Table::new(layout.column_names(), &style.schema, replaced);
         let method = Method::new(&style, &layout, &table)?;
         let heading = match (&method, &*layout) {
             (Method::Plain { spaced: true } | Method::AsWritten { spaced: true }, _) => Heading::Spaced,
@@ -142,7 +150,7 @@ impl Method {
                 return Err(refusal("Parquet is not for a terminal", Remedy::WriteFile));
             }
             (_, Layout::Parquet(input)) => {
-                Method::Parquet(Encoder::of_parquet(table, &input.stored, style.schema.one_each)?)
+                Method::Parquet(Encoder::of_parquet(table, &input.stored, style.schema.keeps_columns())?)
             }
             (_, Layout::Jsonl(input)) if input.has_objects() => {
                 Method::Parquet(Encoder::of_objects(table, input)?)

@@ -16,6 +16,7 @@ pub mod parquet;
 mod parsed;
 pub mod plain;
 mod refusal;
+mod replacing;
 mod table;
 mod writer;
 

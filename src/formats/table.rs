@@ -1,10 +1,11 @@
 //! What the table formats share: the input's columns, then the results, each under a name of its own.
+//! A result may instead take the place of a column.
 
 use super::{Place, refusal};
 use crate::model::GridView;
 use crate::model::{Batch, Kind, Records, Remedy, Schema, Value, fresh_name};
 use std::collections::{HashMap, HashSet};
-use std::{fmt::Display, io};
+use std::{fmt::Display, io, ops::Range};
 
 pub struct Table {
     /// The names of the input's columns.
@@ -14,15 +15,34 @@ pub struct Table {
     pub quoted_keys: Vec<String>,
     /// The result columns, the status last.
     pub results: Vec<(String, Kind)>,
+    /// For each of the first results, the input's column whose place and name it takes.
+    pub replaced: Vec<usize>,
 }
 
 impl Table {
-    pub fn new(passed: Vec<Vec<u8>>, schema: &Schema) -> Table {
+    pub fn new(passed: Vec<Vec<u8>>, schema: &Schema, replaced: Vec<usize>) -> Table {
         let columns = schema.columns.iter().map(|column| (column.name, column.kind));
         let results = columns.chain(schema.status.map(|name| (name, Kind::Text)));
-        let results = results.map(|(name, kind)| (fresh_name(name, &passed), kind)).collect();
+        let mut results: Vec<_> = results.map(|(name, kind)| (fresh_name(name, &passed), kind)).collect();
         let keys = distinct(&passed);
-        Table { quoted_keys: keys.iter().map(|key| quoted(key)).collect(), keys, passed, results }
+        for ((name, _), &column) in results.iter_mut().zip(&replaced) {
+            name.clone_from(&keys[column]);
+        }
+        Table { quoted_keys: keys.iter().map(|key| quoted(key)).collect(), keys, passed, results, replaced }
+    }
+
+    /// The results that come after the input's columns.
+    pub fn added(&self) -> Range<usize> {
+        self.replaced.len()..self.results.len()
+    }
+
+    /// The result that a column of the output holds, unless it is one of the input's.
+    #[inline]
+    pub fn result_in(&self, column: usize) -> Option<usize> {
+        match column.checked_sub(self.passed.len()) {
+            Some(beyond) => Some(self.replaced.len() + beyond),
+            None => self.replaced.iter().position(|&replaced| replaced == column),
+        }
     }
 
     /// A record's value in a result column.
@@ -48,6 +68,16 @@ fn distinct(names: &[Vec<u8>]) -> Vec<String> {
         key
     };
     names.iter().map(Vec::as_slice).map(key).collect()
+}
+
+/// Adds some numbers, with a separator between them.
+pub fn write_numbers(numbers: &[u8], separator: u8, out: &mut Vec<u8>) {
+    for (place, &number) in numbers.iter().enumerate() {
+        if place > 0 {
+            out.push(separator);
+        }
+        out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    }
 }
 
 pub fn quoted(key: &str) -> String {

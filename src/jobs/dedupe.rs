@@ -1,16 +1,30 @@
 //! `dedupe`.
 
 use super::{Canon, Job, Sink};
-use crate::dataset::{Classes, Seen};
+use crate::dataset::{Classes, Seen, canon_any, check_canon};
 use crate::kernel::Solver;
-use crate::model::{Batch, Error, Records, Schema, Status};
+use crate::model::{Batch, Error, Grids, Records, Schema, Status};
 use crate::turnstile::Turnstile;
 use std::{mem, sync::Arc};
 
 /// Keeps the first record of each isomorphism class, and any that is not a board. Its clones share what
 /// it has seen, and it serves for one run; [`Dedupe::then_exclude`] gives the job for the next.
 #[derive(Clone, Debug, Default)]
-pub struct Dedupe(Arc<Turnstile<State>>);
+pub struct Dedupe {
+    by: DedupeBy,
+    state: Arc<Turnstile<State>>,
+}
+
+/// Whose classes a [`Dedupe`] compares.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DedupeBy {
+    /// The boards' own.
+    #[default]
+    Puzzle,
+    /// Their solutions'. A board without exactly one stands for itself, and one whose search gives up is kept.
+    Solution,
+}
 
 #[derive(Debug, Default)]
 struct State {
@@ -34,18 +48,27 @@ pub struct Dropped {
 impl Dedupe {
     /// A job that keeps no board, and only notes the classes for [`Dedupe::then_exclude`].
     pub fn only_noting() -> Dedupe {
-        Dedupe(Arc::new(Turnstile::new(State { only_noting: true, ..State::default() })))
+        Dedupe {
+            state: Arc::new(Turnstile::new(State { only_noting: true, ..State::default() })),
+            ..Dedupe::default()
+        }
+    }
+
+    /// The same job, comparing these classes, as do the jobs that follow from it. Call it before any run.
+    pub fn by(self, by: DedupeBy) -> Dedupe {
+        Dedupe { by, ..self }
     }
 
     /// A job that also drops every class that this one has seen, and takes them from it.
     pub fn then_exclude(&self) -> Dedupe {
-        let classes = self.0.peek(|state| mem::take(&mut state.classes));
-        Dedupe(Arc::new(Turnstile::new(State { excluded: classes.len(), classes, ..State::default() })))
+        let classes = self.state.peek(|state| mem::take(&mut state.classes));
+        let state = State { excluded: classes.len(), classes, ..State::default() };
+        Dedupe { by: self.by, state: Arc::new(Turnstile::new(state)) }
     }
 
     /// What it has dropped so far.
     pub fn dropped(&self) -> Dropped {
-        self.0.peek(|state| state.dropped)
+        self.state.peek(|state| state.dropped)
     }
 }
 
@@ -54,10 +77,14 @@ impl Job for Dedupe {
         Schema::default()
     }
 
-    fn run(&self, _: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let (forms, mut kept) = (Canon::forms(batch, sink), Records::default());
+    fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
+        let forms = match self.by {
+            DedupeBy::Puzzle => Canon::forms(batch, sink),
+            DedupeBy::Solution => solution_forms(solver, batch, sink),
+        };
+        let mut kept = Records::default();
         // Only the look-ups take turns. A refused batch takes its turn too, so that no later one waits for ever.
-        self.0.turn(
+        self.state.turn(
             batch.first,
             batch.boards.len() as u64,
             |State { classes, excluded, dropped, only_noting }| {
@@ -78,4 +105,26 @@ impl Job for Dedupe {
         )?;
         sink.send(kept)
     }
+}
+
+/// Each row's status, and the form of its only solution or else its own. The two kinds never meet, since
+/// an isomorph of a solution has exactly one: itself.
+fn solution_forms(solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(Vec<Status>, Grids), Error> {
+    let boards = batch.boards.grids();
+    check_canon(boards.size(), boards.marks().is_some())?;
+    let found = sink.search(solver, boards, 2)?;
+    let mut statuses = Vec::with_capacity(boards.len());
+    let mut forms = Grids::with_capacity(boards.size(), boards.len());
+    for (row, outcome) in found.outcomes.iter().enumerate() {
+        let settled = sink.settled(batch, row, outcome);
+        statuses.push(settled.err().unwrap_or(Status::Ok));
+        match settled {
+            Ok(_) if outcome.count == 1 => {
+                forms.push(canon_any(&found.solutions.get(row).to_owned())?.view())
+            }
+            Ok(board) => forms.push(canon_any(&board.to_owned())?.view()),
+            Err(_) => forms.push(boards.get(row)),
+        }
+    }
+    Ok((statuses, forms))
 }

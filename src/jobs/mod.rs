@@ -16,7 +16,7 @@ mod verify;
 
 pub use crate::model::Status;
 pub use count::Count;
-pub use dedupe::{Dedupe, Dropped};
+pub use dedupe::{Dedupe, DedupeBy, Dropped};
 pub use explain::Explain;
 pub use make::{Canon, Generate, Minimize};
 pub use rate::Rate;

@@ -20,6 +20,9 @@ pub struct Shuffle {
     pub copies: u32,
     /// Which solutions are transformed alike.
     pub solutions: Solutions,
+    /// Whether, in a table, the isomorphs take the place of the puzzles and solutions. Solutions that come
+    /// with the boards are then always transformed.
+    pub replace: bool,
 }
 
 /// The solutions that a [`Shuffle`] gives.
@@ -37,7 +40,7 @@ pub enum Solutions {
 
 impl Default for Shuffle {
     fn default() -> Shuffle {
-        Shuffle { seed: 0, copies: 1, solutions: Solutions::None }
+        Shuffle { seed: 0, copies: 1, solutions: Solutions::None, replace: false }
     }
 }
 
@@ -51,13 +54,15 @@ impl Job for Shuffle {
     }
 
     fn schema(&self) -> Schema {
-        let columns = [("shuffled_puzzle", Kind::Board), ("shuffled_solution", Kind::Board)];
+        let names =
+            if self.replace { ["puzzle", "solution"] } else { ["shuffled_puzzle", "shuffled_solution"] };
+        let columns = names.map(|name| (name, Kind::Board));
         let (answers, columns) = match self.solutions {
-            Solutions::None => (Answers::Unused, &columns[..1]),
-            Solutions::Given => (Answers::Optional, &columns[..]),
+            Solutions::None if !self.replace => (Answers::Unused, &columns[..1]),
+            Solutions::None | Solutions::Given => (Answers::Optional, &columns[..]),
             Solutions::All => (Answers::Welcome, &columns[..]),
         };
-        Schema { answers, one_each: self.copies == 1, ..Schema::of(columns) }
+        Schema { answers, one_each: self.copies == 1, replaces: self.replace, ..Schema::of(columns) }
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
@@ -106,30 +111,35 @@ impl Shuffle {
         sink: &mut Sink,
     ) -> Result<(), Error> {
         let size = batch.boards.size();
-        let copies_of = |row: usize| {
-            let mut random = Random::new(Purpose::Shuffle, self.seed, batch.first + row as u64);
-            (0..self.copies).map(move |_| (row, Transformation::draw_for(size, &mut random)))
-        };
-        let mut copies = (0..batch.boards.len()).flat_map(copies_of).peekable();
-        while copies.peek().is_some() {
+        let total = solutions.len() * self.copies();
+        let mut random = Random::new(Purpose::Shuffle, self.seed, batch.first);
+        for start in (0..total).step_by(RECORDS_AT_ONCE) {
+            let count = RECORDS_AT_ONCE.min(total - start);
             let mut records = Records::default();
-            let (mut new_puzzles, mut new_solutions, mut present) = (Vec::new(), Vec::new(), Vec::new());
-            for (row, transformation) in copies.by_ref().take(RECORDS_AT_ONCE) {
-                let add = |board: Option<GridView>, digits: &mut Vec<u8>| {
-                    let end = digits.len();
-                    digits.resize(end + size.cells(), 0);
-                    board.inspect(|board| transformation.write(board.digits, &mut digits[end..])).is_some()
-                };
+            let mut new_puzzles = vec![0; count * size.cells()];
+            let mut new_solutions = vec![0; if solution_column { new_puzzles.len() } else { 0 }];
+            for record in 0..count {
+                let row = (start + record) / self.copies();
+                if (start + record).is_multiple_of(self.copies()) {
+                    random = Random::new(Purpose::Shuffle, self.seed, batch.first + row as u64);
+                }
+                // It is too large to pass through iterators, each of which would copy it.
+                let transformation = Transformation::draw_for(size, &mut random);
+                let cells = record * size.cells()..(record + 1) * size.cells();
+                transformation
+                    .write(batch.boards.grids().digits(row..row + 1), &mut new_puzzles[cells.clone()]);
+                if let Ok(Some(solution)) = solutions[row] {
+                    transformation.write(solution.digits, &mut new_solutions[cells]);
+                }
                 records.rows.push(row as u32);
                 records.statuses.push(solutions[row].err().unwrap_or(Status::Ok));
-                add(Some(batch.boards.grids().get(row)), &mut new_puzzles);
-                if solution_column {
-                    present.push(add(solutions[row].ok().flatten(), &mut new_solutions));
-                }
             }
             records.columns.push(Values::Boards(Grids::from_digits(size, new_puzzles)));
             if solution_column {
-                records.columns.push(Values::SomeBoards(Grids::from_digits(size, new_solutions), present));
+                let present = records.rows.iter().map(|&row| matches!(solutions[row as usize], Ok(Some(_))));
+                records
+                    .columns
+                    .push(Values::SomeBoards(Grids::from_digits(size, new_solutions), present.collect()));
             }
             sink.send(records)?;
         }

@@ -88,6 +88,8 @@ pub enum Values {
     Boards(Grids),
     /// The same, where even a record with a result may lack one; and which have one.
     SomeBoards(Grids, Vec<bool>),
+    /// For [`Kind::Cells`]: the numbers stand where the boards' digits would.
+    Cells(Grids),
     /// For [`Kind::Number`] and [`Kind::Position`].
     Numbers(Vec<u64>),
     /// For the other kinds.
@@ -101,6 +103,8 @@ pub enum Value<'a> {
     Null,
     /// A board.
     Board(GridView<'a>),
+    /// A number for each cell.
+    Cells(&'a [u8]),
     /// A number.
     Number(u64),
     /// Text.
@@ -134,6 +138,7 @@ impl Records {
             Values::SomeBoards(grids, present) => {
                 Values::SomeBoards(grids.pick(range.clone()), present[range.clone()].to_vec())
             }
+            Values::Cells(cells) => Values::Cells(cells.pick(range.clone())),
             Values::Numbers(numbers) => Values::Numbers(numbers[range.clone()].to_vec()),
             Values::Texts(texts) => Values::Texts(texts[range.clone()].to_vec()),
         };
@@ -153,6 +158,7 @@ impl Records {
             Values::Boards(grids) => Value::Board(grids.get(record)),
             Values::SomeBoards(grids, present) if present[record] => Value::Board(grids.get(record)),
             Values::SomeBoards(..) => Value::Null,
+            Values::Cells(cells) => Value::Cells(cells.get(record).digits),
             Values::Numbers(numbers) => Value::Number(numbers[record]),
             Values::Texts(_) => Value::Text(""),
         }

@@ -9,6 +9,8 @@ pub enum Kind {
     Board,
     /// A board that fills in the record's puzzle, so that a grid can tell clues from the rest.
     Solution,
+    /// A number under 256 for each cell of the board.
+    Cells,
     /// A whole number.
     Number,
     /// The number of the record's board in the input, which even a record with no result has.
@@ -56,13 +58,21 @@ pub struct Schema {
     pub answers: Answers,
     /// Whether it gives exactly one record for each board.
     pub one_each: bool,
+    /// Whether, in a table, its first column takes the place of the puzzles, and its second that of the
+    /// answers if there are any.
+    pub replaces: bool,
 }
 
 impl Schema {
     /// These result columns, and a `status`.
     pub fn of(columns: &[(&'static str, Kind)]) -> Schema {
         let columns = columns.iter().map(|&(name, kind)| Column { name, kind }).collect();
-        Schema { columns, status: Some("status"), answers: Answers::Unused, one_each: true }
+        Schema { columns, status: Some("status"), answers: Answers::Unused, one_each: true, replaces: false }
+    }
+
+    /// Whether each of the input's columns reaches the output whole, with no row more, less or changed.
+    pub(crate) fn keeps_columns(&self) -> bool {
+        self.one_each && !self.replaces
     }
 
     pub(crate) fn echoes(&self) -> bool {

@@ -134,7 +134,7 @@ impl Source {
 fn others(style: &Style) -> Others {
     use formats::Format::*;
     match style.format_from_parquet() {
-        Some(Parquet) if style.schema.one_each => Others::Unread,
+        Some(Parquet) if style.schema.keeps_columns() => Others::Unread,
         Some(Parquet) => Others::Leaves,
         Some(Csv | Tsv | Jsonl) => Others::Values,
         Some(Line | Grid) | None => Others::Unread,

@@ -14,6 +14,7 @@ mod mutation;
 mod passing;
 mod pinned;
 mod requests;
+mod reshaping;
 mod show;
 mod sizes;
 mod sizes_dataset;

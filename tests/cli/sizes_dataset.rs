@@ -68,12 +68,14 @@ fn recipe(size: Size, clues: Option<usize>) -> Recipe {
 #[test]
 fn small_puzzles_are_unique_minimal_and_symmetric() {
     type Image = fn(usize, usize, usize) -> (usize, usize);
-    let images: [(Symmetry, Image); 5] = [
+    let images: [(Symmetry, Image); 7] = [
         (Symmetry::None, |_, r, c| (r, c)),
         (Symmetry::Rotate90, |last, r, c| (last - c, r)),
         (Symmetry::Rotate180, |last, r, c| (last - r, last - c)),
         (Symmetry::Mirror, |last, r, c| (r, last - c)),
         (Symmetry::Flip, |last, r, c| (last - r, c)),
+        (Symmetry::Diagonal, |_, r, c| (c, r)),
+        (Symmetry::Antidiagonal, |last, r, c| (last - c, last - r)),
     ];
     for (size, (symmetry, image)) in
         SMALL.map(size).into_iter().flat_map(|size| images.map(|one| (size, one)))

@@ -139,7 +139,7 @@ def generate(
     box: Box | None = None,
     symbols: str | None = None,
     clues: int | tuple[int, int] | None = None,
-    symmetry: Literal["none", "rotate90", "rotate180", "mirror", "flip"] = "none",
+    symmetry: Literal["none", "rotate90", "rotate180", "mirror", "flip", "diagonal", "antidiagonal"] = "none",
     grade: Literal["easy", "medium", "hard", "extreme"] | None = None,
     with_solution: bool = False,
     output: Literal["list", "numpy", "arrow"] = "list",

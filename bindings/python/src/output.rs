@@ -234,6 +234,7 @@ impl Part<'_> {
 pub fn one_record<'py>(py: Python<'py>, records: &Records) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let value = |column| match records.value(0, column, Kind::Board) {
         Value::Board(grid) => grid.to_text(&Notation::PLAIN.symbols).into_bound_py_any(py),
+        Value::Cells(numbers) => numbers.into_bound_py_any(py),
         Value::Number(number) => number.into_bound_py_any(py),
         Value::Text(text) => text.into_bound_py_any(py),
         Value::Null => Ok(py.None().into_bound(py)),

@@ -1,6 +1,6 @@
 use crate::cli::options::{self, Common};
 use crate::cli::verdict::{Verdict, note};
-use crate::jobs::{Dedupe, Dropped};
+use crate::jobs::{Dedupe, DedupeBy, Dropped};
 use crate::model::Status;
 use crate::{Pipeline, ReadOptions};
 use anyhow::Result;
@@ -13,6 +13,9 @@ Examples:
   ninefold dedupe all.csv -o distinct.csv
   ninefold dedupe test.parquet --against train.parquet -o clean.parquet   Also drop leaks")]
 pub struct Args {
+    /// Whose classes are compared
+    #[arg(long, value_enum, default_value_t = By::Puzzle)]
+    by: By,
     /// Also drop isomorphs of this file's boards; may be repeated
     #[arg(long, value_name = "FILE")]
     against: Vec<PathBuf>,
@@ -23,6 +26,14 @@ pub struct Args {
     common: Common,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum By {
+    /// The boards' own
+    Puzzle,
+    /// Their solutions'; a board without exactly one stands for itself
+    Solution,
+}
+
 impl Args {
     pub fn run(self) -> Result<Verdict> {
         let mut session = self.common.open_beside(&self.against)?;
@@ -30,7 +41,10 @@ impl Args {
         session.pipeline.to = self.common.writing.to.or(session.destination.format());
         session.reporter.leave_out_brief_summary();
 
-        let excluded = Dedupe::only_noting();
+        let excluded = Dedupe::only_noting().by(match self.by {
+            By::Puzzle => DedupeBy::Puzzle,
+            By::Solution => DedupeBy::Solution,
+        });
         let ReadOptions { size, symbols, .. } = session.pipeline.read;
         let read = ReadOptions { column: self.against_column, size, symbols, ..ReadOptions::default() };
         let reading = Pipeline { read, to: Some(crate::Format::Line), ..session.pipeline.clone() };
@@ -43,10 +57,14 @@ impl Args {
         let summary = session.stream(job.clone())?;
         let verdict = session.finish(&summary)?;
         if !self.common.writing.quiet {
-            let (kept, invalid, Dropped { duplicates, leaks }) =
-                (summary.count(Status::Ok), summary.count(Status::Invalid), job.dropped());
+            let Dropped { duplicates, leaks } = job.dropped();
+            let kept = summary.count(Status::Ok);
             note(format_args!("kept: {kept}\nduplicates: {duplicates}\nleaks: {leaks}"));
-            (invalid > 0).then(|| note(format_args!("invalid, and kept too: {invalid}")));
+            for status in [Status::Invalid, Status::GaveUp] {
+                if let count @ 1.. = summary.count(status) {
+                    note(format_args!("{status}, and kept too: {count}"));
+                }
+            }
         }
         Ok(Verdict::failed_if(verdict == Verdict::Failed || before.problems > 0))
     }

@@ -13,6 +13,9 @@ Examples:
 
 Sizes go up to 9x9. Given pencil marks, it starts from those candidates.")]
 pub struct Args {
+    /// Give a number for each cell instead: which placement fills it, from 1, or 0 for a clue
+    #[arg(long)]
+    order: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -21,6 +24,6 @@ impl Args {
     pub fn run(self) -> Result<Verdict> {
         let session = self.common.open()?;
         let json = session.pipeline.to.is_some_and(Format::is_table);
-        session.run(Explain { json })
+        session.run(Explain { json, order: self.order })
     }
 }

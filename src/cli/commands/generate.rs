@@ -53,6 +53,8 @@ fn symmetries() -> impl TypedValueParser<Value = Symmetry> {
             Symmetry::Rotate180 => "By a half turn",
             Symmetry::Mirror => "Left to right",
             Symmetry::Flip => "Top to bottom",
+            Symmetry::Diagonal => "Across the diagonal from the top left",
+            Symmetry::Antidiagonal => "Across the diagonal from the top right",
         })
     };
     PossibleValuesParser::new(Symmetry::ALL.iter().map(value)).try_map(|name| name.parse::<Symmetry>())

@@ -19,6 +19,9 @@ pub struct Args {
     /// Give each isomorph's solution beside it, solving the boards that come without one
     #[arg(long)]
     with_solution: bool,
+    /// In a table, put the isomorphs in the place of the puzzles and solutions
+    #[arg(long)]
+    replace: bool,
     /// The column that holds the solutions, by name or by number from 1
     #[arg(long, value_name = "NAME|N")]
     answer_column: Option<String>,
@@ -29,8 +32,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Verdict> {
         let mut session = self.common.open()?;
-        let carries_solution =
-            self.answer_column.is_some() || session.pipeline.to.is_some_and(Format::is_table);
+        let is_table = session.pipeline.to.is_some_and(Format::is_table);
+        let carries_solution = self.answer_column.is_some() || is_table;
         session.pipeline.read.answer_column = self.answer_column;
         let seed = self.seed.or_fresh(&self.common.writing);
         let solutions = match (self.with_solution, carries_solution) {
@@ -38,6 +41,6 @@ impl Args {
             (_, true) => Solutions::Given,
             _ => Solutions::None,
         };
-        session.run(Shuffle { seed, copies: self.copies, solutions })
+        session.run(Shuffle { seed, copies: self.copies, solutions, replace: self.replace && is_table })
     }
 }

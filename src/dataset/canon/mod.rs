@@ -6,6 +6,7 @@
 mod digits;
 mod pattern;
 mod small;
+mod solution;
 
 use super::refuse_marks;
 use crate::model::{AnyGrid, Error, Grid, Size};
@@ -41,6 +42,9 @@ pub fn canon(board: &Grid) -> Grid {
     (0..9)
         .for_each(|row| (0..9).for_each(|column| transposed.0[row * 9 + column] = board.0[column * 9 + row]));
     let sides = [*board, transposed];
+    if board.clues() == 81 && !board.has_clash() {
+        return dispatch!(Level::new(), simd => solution::least(simd, &sides));
+    }
     dispatch!(Level::new(), simd => {
         let (rows, ties) = pattern::least(simd, &sides);
         digits::least(simd, &sides, rows, &ties)

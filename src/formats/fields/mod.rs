@@ -5,7 +5,7 @@ mod names;
 mod roles;
 
 pub use evidence::{Evidence, sighting};
-pub use names::is_board_name;
+pub use names::{is_answer_name, is_board_name};
 pub use roles::{Role, Roles};
 
 /// How many rows are looked at.

@@ -38,12 +38,14 @@ pub struct Roles {
     /// In a file of answers, this is the answer.
     pub puzzle: Role,
     pub answer: Option<Role>,
+    /// The name of another field that repeats the puzzles, or may hold their solutions.
+    pub dependent: Option<String>,
 }
 
 impl Default for Roles {
     /// For a table with no rows to read.
     fn default() -> Roles {
-        Roles { puzzle: Role { name: String::new(), columns: 0..1 }, answer: None }
+        Roles { puzzle: Role { name: String::new(), columns: 0..1 }, answer: None, dependent: None }
     }
 }
 
@@ -60,7 +62,7 @@ impl Roles {
         if needs.answers_only {
             return Ok(Roles {
                 puzzle: role(given.map_or_else(|| lone_answer(but(None)), Ok)?),
-                answer: None,
+                ..Roles::default()
             });
         }
         let puzzle = named(&needs.options.column)?.map_or_else(|| puzzle(&but(given)), Ok)?;
@@ -74,7 +76,12 @@ impl Roles {
                 same_boards(&others, "solution", Remedy::AnswerColumn)?
             }
         };
-        Ok(Roles { puzzle: role(puzzle), answer: answer.map(role) })
+        let dependent = but(answer).into_iter().find(|field| depends_on(field, puzzle));
+        Ok(Roles {
+            puzzle: role(puzzle),
+            answer: answer.map(role),
+            dependent: dependent.map(|field| field.name.clone()),
+        })
     }
 
     /// Whether more rows could not change the choice of the puzzle.
@@ -132,6 +139,12 @@ fn lone_answer(mut fields: Vec<&Evidence>) -> io::Result<&Evidence> {
         fields.retain(|field| !field.holds_puzzles() || is_named_answer(field));
     }
     answer(fields)
+}
+
+fn depends_on(field: &Evidence, puzzle: &Evidence) -> bool {
+    let may_be_solutions = super::is_answer_name(field.name.as_bytes())
+        && (field.present == 0 || field.long + field.boards() > 0);
+    field.columns != puzzle.columns && (field.full > 0 || field.has_same_boards(puzzle) || may_be_solutions)
 }
 
 fn is_remark(field: &Evidence) -> bool {

@@ -1,5 +1,6 @@
 //! Results alone, as lines or grids.
 
+use crate::formats::table::write_numbers;
 use crate::formats::{Format, Origins, Style};
 use crate::model::{Batch, Kind, Records, Schema, Status, Value, Values};
 use crate::notation::draw::{self, Ink};
@@ -27,12 +28,11 @@ pub fn encode(style: &Style, spaced: bool, records: &Records, batch: &Batch) -> 
     if style.schema.echoes() {
         let boards = batch.boards.grids().pick(records.rows.iter().map(|&row| row as usize));
         let style = Style { schema: Schema::of(&[("puzzle", Kind::Board)]), ..style.clone() };
-        return encode(
-            &style,
-            spaced,
-            &Records { columns: vec![Values::Boards(boards)], ..records.clone() },
-            batch,
-        );
+        // A board that is passed on is written, whatever became of its search.
+        let passed = |&status| if status == Status::Invalid { status } else { Status::Ok };
+        let statuses = records.statuses.iter().map(passed).collect();
+        let records = Records { rows: records.rows.clone(), statuses, columns: vec![Values::Boards(boards)] };
+        return encode(&style, spaced, &records, batch);
     }
     let (grids, symbols) = (style.format == Some(Format::Grid), &batch.boards.symbols);
     if let ([Values::Boards(boards)], false) = (records.columns.as_slice(), grids) {
@@ -68,6 +68,7 @@ pub fn encode(style: &Style, spaced: bool, records: &Records, batch: &Batch) -> 
                     out.pop();
                 }
                 Value::Board(board) => board.write(symbols, &mut out),
+                Value::Cells(numbers) => write_numbers(numbers, b' ', &mut out),
                 Value::Number(number) => {
                     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
                     out.extend_from_slice(if status == Status::AtLimit { b"+" } else { b"" });

@@ -42,27 +42,24 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    /// For a Parquet input, of whose rows there may be `one_each`.
-    pub fn of_parquet(table: &Table, stored: &Arc<Stored>, one_each: bool) -> io::Result<Encoder> {
-        let passing = if one_each {
+    /// For a Parquet input, whose columns may stay `whole`.
+    pub fn of_parquet(table: &Table, stored: &Arc<Stored>, whole: bool) -> io::Result<Encoder> {
+        let passing = if whole {
             Passing::Copied(stored.clone())
         } else {
             Passing::Picked(Categories::of_leaves(stored)?)
         };
-        Ok(Encoder { passing, schema: Schema::extending(stored, &table.results)? })
+        Ok(Encoder { passing, schema: Schema::extending(stored, table)? })
     }
 
     pub fn of_objects(table: &Table, jsonl: &Jsonl) -> io::Result<Encoder> {
         let columns = json::Columns::new(jsonl);
-        Ok(Encoder {
-            schema: Schema::new(columns.types()?, &table.results)?,
-            passing: Passing::Json(columns),
-        })
+        Ok(Encoder { schema: Schema::new(columns.types()?, table)?, passing: Passing::Json(columns) })
     }
 
     pub fn of_strings(table: &Table) -> io::Result<Encoder> {
         let types = table.keys.iter().map(|key| schema::text(key)).collect::<Result<_, _>>()?;
-        Ok(Encoder { passing: Passing::Strings, schema: Schema::new(types, &table.results)? })
+        Ok(Encoder { passing: Passing::Strings, schema: Schema::new(types, table)? })
     }
 
     /// The input's columns come from its `batch` if it is Parquet, and otherwise from its `rows`.
@@ -83,19 +80,23 @@ impl Encoder {
             (Passing::Json(columns), _) => columns.leaves(records, origins)?,
             _ => strings(table, rows, records, origins)?,
         };
-        let pages = leaves.into_iter().enumerate().map(|(index, leaf)| {
-            let column = self.schema.leaves.column(index);
-            match &self.passing {
-                Passing::Picked(categories) => match &categories[index] {
-                    Some(categories) => categories.encode(&leaf, &column),
-                    None => Pages::encode(&leaf, column),
-                },
-                _ => Pages::encode(&leaf, column),
+        let Schema { leaves: written, passed, .. } = &self.schema;
+        let is_kept = |&(index, _): &(usize, _)| table.result_in(passed.get_column_root_idx(index)).is_none();
+        let mut kept = leaves.into_iter().enumerate().filter(is_kept);
+        let pages = (0..written.num_columns()).map(|place| {
+            if let Some(result) = table.result_in(written.get_column_root_idx(place)) {
+                let leaf = result_leaf(table, result, origins, records, 0..records.rows.len())?;
+                return Pages::encode(&leaf, written.column(place));
             }
+            let (index, leaf) = kept.next().expect("the input has a leaf for each that is no result");
+            if let Passing::Picked(categories) = &self.passing
+                && let Some(categories) = &categories[index]
+            {
+                return categories.encode(&leaf, &written.column(place));
+            }
+            Pages::encode(&leaf, written.column(place))
         });
-        let leaves = pages
-            .chain(self.results(table, origins, records, 0..records.rows.len()))
-            .collect::<io::Result<_>>()?;
+        let leaves = pages.collect::<io::Result<_>>()?;
         Ok(vec![Part { rows: records.rows.len(), copied: None, leaves }])
     }
 
@@ -128,22 +129,52 @@ impl Encoder {
         range: Range<usize>,
     ) -> impl Iterator<Item = io::Result<Pages>> {
         let first = self.schema.leaves.num_columns() - table.results.len();
-        table.results.iter().enumerate().map(move |(column, &(_, kind))| {
-            let mut leaf = if is_number(kind) { LeafBuilder::integers() } else { LeafBuilder::texts() };
-            let mut text = Vec::new();
-            for record in range.clone() {
-                let value = table.result(records, record, column);
-                leaf.push_levels((!matches!(value, Value::Null)).into(), None);
-                match value {
-                    Value::Null => {}
-                    Value::Board(grid) => leaf.push_text(origins.text_of(grid, &mut text)),
-                    Value::Number(number) => leaf.push_integer(number.try_into().map_err(io::Error::other)?),
-                    Value::Text(text) => leaf.push_text(text.as_bytes()),
-                }
-            }
-            Pages::encode(&leaf.finish(), self.schema.leaves.column(first + column))
+        (0..table.results.len()).map(move |result| {
+            let leaf = result_leaf(table, result, origins, records, range.clone())?;
+            Pages::encode(&leaf, self.schema.leaves.column(first + result))
         })
     }
+}
+
+fn result_leaf(
+    table: &Table,
+    result: usize,
+    origins: &Origins,
+    records: &Records,
+    range: Range<usize>,
+) -> io::Result<Leaf> {
+    // The definition level of an item that is present, in a list that is.
+    const ITEM: i16 = 3;
+    let kind = table.results[result].1;
+    let mut leaf = match kind {
+        Kind::Number | Kind::Position | Kind::Cells => LeafBuilder::integers(),
+        _ => LeafBuilder::texts(),
+    };
+    let mut text = Vec::new();
+    for record in range {
+        match table.result(records, record, result) {
+            Value::Null => leaf.push_levels(0, (kind == Kind::Cells).then_some(0)),
+            Value::Board(grid) => {
+                leaf.push_levels(1, None);
+                leaf.push_text(origins.text_of(grid, &mut text));
+            }
+            Value::Cells(numbers) => {
+                for (place, &number) in numbers.iter().enumerate() {
+                    leaf.push_levels(ITEM, Some((place > 0).into()));
+                    leaf.push_integer(number.into());
+                }
+            }
+            Value::Number(number) => {
+                leaf.push_levels(1, None);
+                leaf.push_integer(number.try_into().map_err(io::Error::other)?);
+            }
+            Value::Text(text) => {
+                leaf.push_levels(1, None);
+                leaf.push_text(text.as_bytes());
+            }
+        }
+    }
+    Ok(leaf.finish())
 }
 
 fn strings(
@@ -165,8 +196,4 @@ fn strings(
         })?;
     }
     Ok(leaves.into_iter().map(LeafBuilder::finish).collect())
-}
-
-fn is_number(kind: Kind) -> bool {
-    matches!(kind, Kind::Number | Kind::Position)
 }

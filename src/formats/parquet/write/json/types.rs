@@ -1,7 +1,7 @@
 //! The type that holds all of some JSON values exactly.
 
 use crate::formats::jsonl::objects::{entries, unquoted};
-use crate::formats::parquet::write::schema::{optional, text};
+use crate::formats::parquet::write::schema::{list, optional, text};
 use jiter::Jiter;
 use parquet::basic::{IntType, LogicalType, Repetition, Type as Physical};
 use parquet::errors::ParquetError;
@@ -154,10 +154,7 @@ impl Type {
             Type::Number(_) => optional(name, Physical::DOUBLE, None),
             Type::Unknown | Type::Text => text(name),
             Type::Json => optional(name, Physical::BYTE_ARRAY, Some(LogicalType::Json)),
-            Type::List(item) => {
-                let list = group("list", Repetition::REPEATED, None, vec![item.parquet("element")?])?;
-                group(name, Repetition::OPTIONAL, Some(LogicalType::List), vec![list])
-            }
+            Type::List(item) => list(name, item.parquet("element")?),
             Type::Object(object) => {
                 let fields = object.fields.iter().map(|(key, field)| field.parquet(key));
                 group(name, Repetition::OPTIONAL, None, fields.collect::<Result<_, _>>()?)
