@@ -151,6 +151,10 @@ impl Pipeline {
             };
             summary.append(totals);
             watch(&summary);
+            if summary.ended_early {
+                writer.finish(Some(input.encoder.heading.clone())).map_err(Error::Output)?;
+                return Ok(summary);
+            }
         }
         let ending = reader.join().map_err(|_| died())??;
         summary.skipped = ending.skipped;

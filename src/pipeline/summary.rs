@@ -49,6 +49,8 @@ pub struct Summary {
     pub columns: Vec<(&'static str, String)>,
     /// The files of folders and archives that were skipped, since they had nothing like a board.
     pub skipped: Vec<String>,
+    /// Whether the job ended the run, so that the rest of the input is not read.
+    pub(super) ended_early: bool,
     statuses: [u64; Status::ALL.len()],
 }
 
@@ -78,6 +80,7 @@ impl Summary {
         self.work += later.work;
         self.unproven += later.unproven;
         self.skipped.extend(later.skipped);
+        self.ended_early |= later.ended_early;
         self.done = self.done.max(later.done);
         for column in later.columns {
             if !self.columns.contains(&column) {

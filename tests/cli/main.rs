@@ -16,6 +16,7 @@ mod numpy;
 mod passing;
 mod pinned;
 mod requests;
+mod reshaping;
 mod show;
 mod sizes;
 mod sizes_dataset;

@@ -40,12 +40,19 @@ pub struct Roles {
     pub answer: Option<Role>,
     /// Every field of boards or numbers.
     pub typed: Vec<(Role, Holds)>,
+    /// The name of another field that repeats the puzzles, or may hold their solutions.
+    pub dependent: Option<String>,
 }
 
 impl Default for Roles {
     /// For a table with no rows to read.
     fn default() -> Roles {
-        Roles { puzzle: Role { name: String::new(), columns: 0..1 }, answer: None, typed: Vec::new() }
+        Roles {
+            puzzle: Role { name: String::new(), columns: 0..1 },
+            answer: None,
+            typed: Vec::new(),
+            dependent: None,
+        }
     }
 }
 
@@ -80,7 +87,13 @@ impl Roles {
             let holds = if field.columns == puzzle.columns { Holds::Boards } else { field.holds()? };
             Some((role(field), holds))
         });
-        Ok(Roles { puzzle: role(puzzle), answer: answer.map(role), typed: typed.collect() })
+        let dependent = but(answer).into_iter().find(|field| depends_on(field, puzzle));
+        Ok(Roles {
+            puzzle: role(puzzle),
+            answer: answer.map(role),
+            typed: typed.collect(),
+            dependent: dependent.map(|field| field.name.clone()),
+        })
     }
 
     /// Whether more rows could not change the choice of the puzzle.
@@ -138,6 +151,12 @@ fn lone_answer(mut fields: Vec<&Evidence>) -> io::Result<&Evidence> {
         fields.retain(|field| !field.holds_puzzles() || is_named_answer(field));
     }
     answer(fields)
+}
+
+fn depends_on(field: &Evidence, puzzle: &Evidence) -> bool {
+    let may_be_solutions = super::is_answer_name(field.name.as_bytes())
+        && (field.present == 0 || field.long + field.boards() > 0);
+    field.columns != puzzle.columns && (field.full > 0 || field.has_same_boards(puzzle) || may_be_solutions)
 }
 
 fn is_remark(field: &Evidence) -> bool {
