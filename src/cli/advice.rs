@@ -16,6 +16,7 @@ pub fn after(remedy: Option<Remedy>) -> String {
         Remedy::AnswerColumn => "; choose one with --answer-column",
         Remedy::SecondInput => "; give a second file",
         Remedy::InputFormat => "; choose with --from csv, tsv or line",
+        Remedy::FreeText => "; --from text takes the puzzles out of free text",
         Remedy::Notes => "; add --notes",
         Remedy::WriteCsv => "; save the file as UTF-8, or use --to csv",
         Remedy::WriteJsonl => "; use --to jsonl",

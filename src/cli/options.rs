@@ -3,6 +3,7 @@
 use super::verdict::note;
 use crate::{Format, Input, InstructionSet, ReadOptions, Size, Solver, Symbols};
 use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, builder::PossibleValue};
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
@@ -19,12 +20,18 @@ pub enum Simd {
 
 impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Format] {
-        &[Format::Line, Format::Grid, Format::Csv, Format::Tsv, Format::Jsonl, Format::Parquet]
+        &[Format::Line, Format::Grid, Format::Csv, Format::Tsv, Format::Jsonl, Format::Parquet, Format::Text]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(self.name()))
     }
+}
+
+fn written_formats() -> impl TypedValueParser<Value = Format> {
+    let written = Format::value_variants().iter().filter(|format| **format != Format::Text);
+    PossibleValuesParser::new(written.map(|format| format.name()))
+        .try_map(|name| Format::from_str(&name, false))
 }
 
 #[derive(Args)]
@@ -139,7 +146,7 @@ impl Reading {
 #[command(next_help_heading = "Output")]
 pub struct Writing {
     /// The output's format [default: by -o's extension; else grid on a terminal, line elsewhere]
-    #[arg(long, value_name = "FORMAT")]
+    #[arg(long, value_name = "FORMAT", value_parser = written_formats())]
     pub to: Option<Format>,
     /// Write to FILE, which is replaced only when the run is complete; .gz and .zst compress
     #[arg(short, long, value_name = "FILE")]

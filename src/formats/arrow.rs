@@ -1,6 +1,9 @@
 //! Boards in Arrow arrays: strings, lists of cells or of rows, or a column for each cell.
 
-use super::fields::{self, Evidence, Role, Roles};
+mod nested;
+
+use super::fields::{self, DEEPEST_PATH, Evidence, Role, Roles};
+use super::jsonl::json;
 use super::{Needs, Parsed, Place, refusal};
 use crate::model::{Boards, ParseError};
 use crate::notation::Notation;
@@ -12,7 +15,7 @@ use arrow_array::types::{Float16Type, Float32Type, Float64Type};
 use arrow_array::{Array, ArrayRef, RecordBatch, downcast_integer_array};
 use arrow_buffer::ArrowNativeType;
 use arrow_schema::DataType;
-use std::{io, ops::Range};
+use std::{borrow::Cow, io, ops::Range};
 
 /// Adds each value as a board. A null is [`ParseError::NoBoard`]. Gives `None` for a type that cannot
 /// hold boards.
@@ -62,8 +65,15 @@ fn values<'a>(notation: &'a Notation, array: &'a dyn Array) -> Option<Values<'a>
             of(array, move |row| word(keys[row]))
         }
         _ => {
-            let lists = Lists::new(notation, array)?;
-            of(array, move |row| lists.value(row))
+            let (lists, has_text) = (Lists::new(notation, array), nested::has_text(array.data_type()));
+            if lists.is_none() && !has_text {
+                return None;
+            }
+            of(array, move |row| match lists.as_ref().map(|lists| lists.value(row)) {
+                Some(Value::Nested(Err(fault), length)) if has_text => nested::parts(array, row, fault, length),
+                Some(value) => value,
+                None => nested::parts(array, row, ParseError::NoBoard, 0),
+            })
         }
     )
 }
@@ -164,27 +174,75 @@ fn any_values<'a>(notation: &'a Notation, array: &'a dyn Array) -> Values<'a> {
     })
 }
 
+/// The values of the field that a path leads to inside a column, which may be of the type JSON.
+fn field_values<'a>(
+    notation: &'a Notation,
+    array: &'a dyn Array,
+    path: &[String],
+    is_json: bool,
+) -> Values<'a> {
+    if let [key, rest @ ..] = path {
+        let Some(child) = array.as_struct_opt().and_then(|parent| parent.column_by_name(key)) else {
+            return Box::new(|_| Value::Missing);
+        };
+        let value = field_values(notation, child, rest, is_json);
+        return Box::new(move |row| if array.is_null(row) { Value::Missing } else { value(row) });
+    }
+    let value = any_values(notation, array);
+    if !is_json {
+        return value;
+    }
+    Box::new(move |row| match value(row) {
+        Value::Text(Cow::Borrowed(text)) => {
+            json::bare(notation, text).unwrap_or_else(|fault| Value::Nested(Err(fault), text.len()))
+        }
+        other => other,
+    })
+}
+
+/// Adds the fields inside a struct, as yet unseen.
+fn add_children(parent: &mut Evidence, kind: &DataType, fields: &mut Vec<Evidence>) {
+    if let DataType::Struct(children) = kind
+        && parent.path.len() + 1 < DEEPEST_PATH
+    {
+        for child in children {
+            let mut field = parent.child(child.name());
+            add_children(&mut field, child.data_type(), fields);
+            fields.push(field);
+        }
+    }
+}
+
 /// The columns of a table that hold its boards.
 pub struct Chosen {
     pub notation: Notation,
     pub roles: Roles,
+    /// The names of the fields whose strings are JSON.
+    json: Vec<String>,
 }
 
 impl Chosen {
     /// Chooses by the table's first rows.
-    pub fn new(sample: &RecordBatch, needs: &Needs) -> io::Result<Chosen> {
+    pub fn new(sample: &RecordBatch, json: Vec<String>, needs: &Needs) -> io::Result<Chosen> {
+        let (mut unseen, mut nested) = (Vec::new(), Vec::new());
+        for (column, field) in sample.schema_ref().fields().iter().enumerate() {
+            unseen.push(Evidence::new(field.name().clone(), column));
+            add_children(&mut unseen[column], field.data_type(), &mut nested);
+        }
+        unseen.append(&mut nested);
         let columns = |notation: &Notation| -> Vec<Evidence> {
-            let evidence = |(column, array): (usize, &ArrayRef)| {
-                let mut evidence = Evidence::new(sample.schema_ref().field(column).name().clone(), column);
-                (0..array.len())
-                    .map(any_values(notation, array))
-                    .for_each(|value| evidence.see(notation, &value));
-                evidence
+            let evidence = |mut field: Evidence| {
+                let array = sample.column(field.columns.start);
+                let values = field_values(notation, array, &field.path, json.contains(&field.name));
+                (0..array.len()).map(values).for_each(|value| field.see(notation, &value));
+                field
             };
-            sample.columns().iter().enumerate().map(evidence).collect()
+            unseen.iter().cloned().map(evidence).collect()
         };
         let mut needs = needs.clone();
-        if !needs.answers_only {
+        if needs.answers_only {
+            needs.notation = needs.notation.bare();
+        } else {
             let found = needs
                 .options
                 .told()
@@ -196,7 +254,7 @@ impl Chosen {
         } else {
             Roles::choose(&columns(&needs.notation), &needs)?
         };
-        Ok(Chosen { notation: needs.notation, roles })
+        Ok(Chosen { notation: needs.notation, roles, json })
     }
 
     /// The columns that must be read, in order.
@@ -220,7 +278,9 @@ impl Chosen {
     pub fn parse(&self, batch: &RecordBatch) -> Parsed {
         let boards = |notation: &Notation, role: &Role| {
             let columns = batch.columns()[role.columns.clone()].iter();
-            let values: Vec<Values> = columns.map(|array| any_values(notation, array)).collect();
+            let is_json = self.json.contains(&role.name);
+            let values: Vec<Values> =
+                columns.map(|array| field_values(notation, array, &role.path, is_json)).collect();
             let mut boards = notation.boards(batch.num_rows());
             for row in 0..batch.num_rows() {
                 boards.add(role.board(notation, |column| values[column - role.columns.start](row)));
@@ -228,7 +288,7 @@ impl Chosen {
             boards
         };
         let rows = batch.num_rows() as u32;
-        let answers = self.roles.answer.as_ref().map(|role| boards(&self.notation.of_answers(), role));
+        let answers = self.roles.answer.as_ref().map(|role| boards(&self.notation.bare(), role));
         let places = (0..rows).map(Place::row).collect();
         Parsed { boards: boards(&self.notation, &self.roles.puzzle), answers, places, lines: rows, end: None }
     }

@@ -4,7 +4,7 @@
 use super::csv::Csv;
 use super::fields::{self, Roles};
 use super::jsonl::Jsonl;
-use super::plain::{Grids, Lines};
+use super::plain::{Grids, Lines, Text};
 use super::{Format, Layout, Needs, lines, refusal, whole_lines};
 use crate::model::{Answers, Remedy};
 use crate::notation::line::is_content;
@@ -73,7 +73,7 @@ fn notation(head: &[u8], needs: &Needs) -> io::Result<Notation> {
         }
     };
     if needs.answers_only {
-        return Ok(needs.notation);
+        return Ok(needs.notation.bare());
     }
     for length in [4 << 10, 64 << 10, usize::MAX] {
         let (text, is_all) = (start(length), head.len() <= length);
@@ -109,6 +109,11 @@ fn notation(head: &[u8], needs: &Needs) -> io::Result<Notation> {
 fn readings(head: &[u8], needs: &Needs, settled: bool) -> io::Result<Vec<Reading>> {
     let (from, notation) = (needs.options.from, &needs.notation);
     let allows = |format| from.is_none_or(|from| from == format);
+    if !needs.answers_only && from.map_or_else(|| Text::is_markup(head), |from| from == Format::Text) {
+        let text = Text { notation: *notation };
+        let has_records = head.len() > MAX_RECORD / 2 || !text.parse(head).places.is_empty();
+        return Ok(if has_records { vec![Reading::plain(Layout::Text(text), 0)] } else { Vec::new() });
+    }
     if allows(Format::Jsonl)
         && let Some(reading) = Jsonl::fit(head, needs)?
     {
@@ -155,11 +160,12 @@ pub fn without_records(passed: &[u8], needs: &Needs) -> io::Result<Layout> {
     let rows: Vec<_> = lines(passed).collect();
     let blocks = [rows.len(), 1].into_iter().flat_map(|height| rows.windows(height));
     let mut texts = blocks.map(|block| &passed[block[0].start..block[block.len() - 1].end]);
-    Err(io::Error::other(
-        match (texts.find_map(|text| needs.notation.other_kind(text)), needs.options.from) {
-            (Some(kind), _) => kind.to_string(),
-            (None, Some(format)) => format!("no board found when read as {format}"),
-            (None, None) => "no board found: expected lines, grids, CSV, JSON Lines or Parquet".to_owned(),
-        },
-    ))
+    Err(match (texts.find_map(|text| needs.notation.other_kind(text)), needs.options.from) {
+        (Some(kind), _) => io::Error::other(kind.to_string()),
+        (None, Some(format)) => io::Error::other(format!("no board found when read as {format}")),
+        (None, None) if Text::is_markup(passed) => io::Error::other("no board found when read as text"),
+        (None, None) => {
+            refusal("no board found: expected lines, grids, CSV, JSON Lines or Parquet", Remedy::FreeText)
+        }
+    })
 }

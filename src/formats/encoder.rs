@@ -135,6 +135,7 @@ impl Method {
                 spaced: (grids && style.schema.echoes())
                     || style.schema.columns.iter().any(|column| is_drawn(column.kind)),
             },
+            (Some(Format::Text), _) => return Err(io::Error::other("free text is only read, not written")),
             (Some(Format::Csv), _) => Method::Csv(b','),
             (Some(Format::Tsv), _) => Method::Csv(b'\t'),
             (Some(Format::Jsonl), _) => Method::Jsonl,

@@ -4,7 +4,7 @@ use super::csv::Csv;
 use super::fields::Roles;
 use super::jsonl::Jsonl;
 use super::parquet::Parquet;
-use super::plain::{Grids, Lines};
+use super::plain::{Grids, Lines, Text};
 use super::{Format, Parsed, whole_lines};
 use crate::notation::Notation;
 
@@ -12,6 +12,7 @@ use crate::notation::Notation;
 pub enum Layout {
     Lines(Lines),
     Grids(Grids),
+    Text(Text),
     Csv(Csv),
     Jsonl(Jsonl),
     Parquet(Parquet),
@@ -25,6 +26,7 @@ impl Layout {
     pub fn cut(&self, text: &[u8], live: bool) -> Option<usize> {
         match self {
             Layout::Grids(grids) => grids.cut(text, live),
+            Layout::Text(free) => free.cut(text),
             Layout::Csv(csv) => csv.cut(text),
             _ => whole_lines(text),
         }
@@ -35,6 +37,7 @@ impl Layout {
         match self {
             Layout::Lines(lines) => lines.parse(text),
             Layout::Grids(grids) => grids.parse(text),
+            Layout::Text(free) => free.parse(text),
             Layout::Csv(csv) => csv.parse(text),
             Layout::Jsonl(jsonl) => jsonl.parse(text),
             _ => Parsed::default(),
@@ -45,6 +48,7 @@ impl Layout {
         match self {
             Layout::Lines(lines) => &lines.notation,
             Layout::Grids(grids) => &grids.notation,
+            Layout::Text(free) => &free.notation,
             Layout::Csv(csv) => &csv.notation,
             Layout::Jsonl(jsonl) => &jsonl.notation,
             Layout::Parquet(parquet) => &parquet.chosen.notation,

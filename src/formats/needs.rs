@@ -21,17 +21,19 @@ pub enum Format {
     Jsonl,
     /// Parquet.
     Parquet,
+    /// Free text, of which only the puzzles are read. It is not written.
+    Text,
 }
 
 impl Format {
     /// The name that `--from` and `--to` take.
     pub fn name(self) -> &'static str {
-        ["line", "grid", "csv", "tsv", "jsonl", "parquet"][self as usize]
+        ["line", "grid", "csv", "tsv", "jsonl", "parquet", "text"][self as usize]
     }
 
     /// Whether it has named columns, so that an input's other columns pass through.
     pub fn is_table(self) -> bool {
-        !matches!(self, Format::Line | Format::Grid)
+        !matches!(self, Format::Line | Format::Grid | Format::Text)
     }
 }
 

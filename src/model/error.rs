@@ -123,6 +123,8 @@ pub enum Remedy {
     SecondInput,
     /// Name the input's format.
     InputFormat,
+    /// Read the input as free text.
+    FreeText,
     /// Give the boards' size.
     Size,
     /// Turn the boxes, to those of this size.

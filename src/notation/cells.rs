@@ -3,6 +3,7 @@
 //! A cell is first given a code, which still tells one kind of blank from another. Whether a kind is a
 //! blank at all depends on the rest of the board, so that is settled last.
 
+use super::scan::Seek;
 use crate::model::{AnyGrid, Boards, CellBuffer, Grid, Grids, ParseError, Size, Symbols};
 
 /// A digit's own value, `ZERO`, or one of the other kinds of blank from `BLANK` up.
@@ -26,6 +27,8 @@ pub struct Notation {
     pub symbols: Symbols,
     /// Whether a board may be in pencil marks.
     pub marks: bool,
+    /// What is looked for in text that is not simply a board.
+    pub(crate) seeks: Seek,
     /// Whether digits are their own figures, so that `5.0` and `12` are cells too.
     figures: bool,
     /// The code of each character of Latin-1.
@@ -58,7 +61,7 @@ impl Notation {
             figures &= i >= 9 || series[i] == b'1' + i as u8;
             i += 1;
         }
-        Notation { size, symbols, marks: false, figures, codes }
+        Notation { size, symbols, marks: false, seeks: Seek::Nothing, figures, codes }
     }
 
     pub(super) fn in_either_case(mut self) -> Notation {
@@ -82,9 +85,14 @@ impl Notation {
         Boards::new(Grids::from_digits(self.size, vec![0; count * self.size.cells()]), self.symbols)
     }
 
-    /// That of the answers to puzzles in this one.
+    /// That of the answers to puzzles in this one. It finds an answer in free text too.
     pub fn of_answers(&self) -> Notation {
-        Notation { marks: false, ..*self }
+        Notation { seeks: Seek::Answer, ..self.bare() }
+    }
+
+    /// The same for boards of clues, with nothing around them.
+    pub(crate) fn bare(&self) -> Notation {
+        Notation { marks: false, seeks: Seek::Nothing, ..*self }
     }
 
     #[inline]

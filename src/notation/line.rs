@@ -2,6 +2,7 @@
 
 use super::list::List;
 use super::row::{Blanks, Row};
+use super::scan::Seek;
 use super::tokens::{Token, is_separator, is_space, span, tokens};
 use super::value::MAX_RECORD;
 use super::{Notation, damage, marks};
@@ -107,7 +108,9 @@ impl Notation {
         let mut others = self.boards_on(line).filter(|other| other.span.start != puzzle.span.start);
         match (others.next(), others.next()) {
             (Some(_), Some(_)) => Err(ParseError::Malformed("several boards on the line could be it".into())),
-            (only, _) => only.ok_or(ParseError::NoBoard)?.board,
+            (only, _) => only.map_or(Err(ParseError::NoBoard), |only| only.board).or_else(|fault| {
+                self.seek(Seek::Answer, &line[puzzle.span.end..]).filter(Result::is_ok).unwrap_or(Err(fault))
+            }),
         }
     }
 

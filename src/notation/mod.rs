@@ -9,6 +9,7 @@ pub mod list;
 pub mod marks;
 mod recognise;
 pub mod row;
+pub mod scan;
 mod tokens;
 pub mod value;
 
@@ -64,10 +65,15 @@ impl Told {
 }
 
 impl Notation {
-    /// Reads text that holds one board and nothing else.
+    /// Reads text that holds one board and nothing else, unless it is an answer, which may have any text
+    /// around it.
     #[inline(always)]
     pub fn board(&self, text: &[u8]) -> Result<AnyGrid, ParseError> {
-        self.unbroken(text).map_or_else(|| self.spread_out(text), Ok)
+        self.unbroken(text).map_or_else(|| self.loosely(text), Ok)
+    }
+
+    fn loosely(&self, text: &[u8]) -> Result<AnyGrid, ParseError> {
+        self.spread_out(text).or_else(|fault| self.seek(self.seeks, text).unwrap_or(Err(fault)))
     }
 
     fn spread_out(&self, text: &[u8]) -> Result<AnyGrid, ParseError> {

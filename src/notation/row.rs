@@ -48,11 +48,11 @@ fn is_rule(c: char) -> bool {
 }
 
 /// Marks that stand between the cells of a row.
-fn is_wall(c: char) -> bool {
+pub(super) fn is_wall(c: char) -> bool {
     is_separator(c) || matches!(c, '!' | '│' | '┃' | '║' | '┆' | '┊' | '¦')
 }
 
-fn is_box_drawing(c: char) -> bool {
+pub(super) fn is_box_drawing(c: char) -> bool {
     ('\u{2500}'..='\u{257f}').contains(&c)
 }
 

@@ -4,6 +4,7 @@ use super::Notation;
 use super::cells::{BLANK, Code, NO_CELL};
 use super::damage;
 use super::list::List;
+use super::scan::{Passage, Seek};
 use super::tokens::tokens;
 use crate::model::{AnyGrid, ParseError};
 use std::borrow::Cow;
@@ -17,6 +18,8 @@ pub enum Value<'a> {
     Number(f64),
     /// A list, or anything else with parts: what it reads as, and about how long it is.
     Nested(Result<AnyGrid, ParseError>, usize),
+    /// A list or an object that is not a board: why not, about how long it is, and the text inside it.
+    Parts(ParseError, usize, Vec<Passage>),
 }
 
 impl<'a> Value<'a> {
@@ -31,11 +34,23 @@ impl<'a> Value<'a> {
             Value::Text(text) if text.len() > MAX_RECORD => Err(ParseError::TooLong),
             Value::Text(text) => notation.board(text),
             Value::Nested(board, _) => board.clone(),
+            Value::Parts(fault, ..) => {
+                self.seek(notation, notation.seeks).unwrap_or_else(|| Err(fault.clone()))
+            }
             Value::Number(number) => {
                 Err(damage::spreadsheet_number(format!("{number:+E}").as_bytes())
                     .unwrap_or(ParseError::NoBoard))
             }
             Value::Missing => Err(ParseError::NoBoard),
+        }
+    }
+
+    /// The board somewhere in its text.
+    pub fn seek(&self, notation: &Notation, seek: Seek) -> Option<Result<AnyGrid, ParseError>> {
+        match self {
+            Value::Text(text) if text.len() <= MAX_RECORD => notation.seek(seek, text),
+            Value::Parts(_, _, passages) => notation.seek_among(seek, passages),
+            _ => None,
         }
     }
 
@@ -46,7 +61,7 @@ impl<'a> Value<'a> {
             Value::Missing => BLANK,
             Value::Text(text) => notation.of_word(text.trim_ascii()).unwrap_or(NO_CELL),
             Value::Number(number) => notation.of_number(*number),
-            Value::Nested(..) => NO_CELL,
+            Value::Nested(..) | Value::Parts(..) => NO_CELL,
         }
     }
 
@@ -67,7 +82,7 @@ impl<'a> Value<'a> {
             Value::Missing => true,
             Value::Text(text) => text.trim_ascii().is_empty(),
             Value::Number(number) => number.is_nan(),
-            Value::Nested(..) => false,
+            Value::Nested(..) | Value::Parts(..) => false,
         }
     }
 
@@ -87,7 +102,7 @@ impl<'a> Value<'a> {
     pub fn is_long(&self, notation: &Notation) -> bool {
         match self {
             Value::Text(text) => text.len() >= notation.size.cells(),
-            Value::Nested(_, length) => *length >= notation.size.cells(),
+            Value::Nested(_, length) | Value::Parts(_, length, _) => *length >= notation.size.cells(),
             _ => false,
         }
     }

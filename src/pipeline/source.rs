@@ -137,6 +137,6 @@ fn others(style: &Style) -> Others {
         Some(Parquet) if style.schema.one_each => Others::Unread,
         Some(Parquet) => Others::Leaves,
         Some(Csv | Tsv | Jsonl) => Others::Values,
-        Some(Line | Grid) | None => Others::Unread,
+        Some(Line | Grid | Text) | None => Others::Unread,
     }
 }

@@ -6,7 +6,7 @@ use super::summary::{AFTER_THE_END, Problem, Summary};
 use crate::formats::{Body, Encoder, Layout, Origins, Parsed};
 use crate::jobs::{Job, Sink};
 use crate::kernel::Solver;
-use crate::model::{Batch, Error, Records};
+use crate::model::{Batch, Error, ParseError, Records, Remedy};
 use crate::turnstile::Turnstile;
 use std::sync::{Arc, mpsc::SyncSender};
 use std::{io, mem};
@@ -111,8 +111,12 @@ impl Assignment {
         let remarks = sink.remarks;
         check()?;
 
-        let described =
-            remarks.described.into_iter().map(|(row, cause, remedy)| (places[row].line, cause, remedy));
+        let is_prose = |row: usize| {
+            matches!(*input.layout, Layout::Lines(_)) && batch.boards.get(row) == Err(&ParseError::NoBoard)
+        };
+        let described = remarks.described.into_iter().map(|(row, cause, remedy)| {
+            (places[row].line, cause, if is_prose(row) { Some(Remedy::FreeText) } else { remedy })
+        });
         let late = leftover.map(|line| (line, AFTER_THE_END.to_owned(), None));
         let problem = |(line, cause, remedy)| Problem {
             remedy,

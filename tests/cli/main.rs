@@ -8,6 +8,7 @@ mod corpus;
 mod dataset;
 #[cfg(unix)]
 mod faults;
+mod free_text;
 mod grids;
 mod lines;
 mod mutation;

@@ -22,7 +22,7 @@ fn each_record_gets_its_word_and_its_message() {
     assert_eq!(
         ran.err,
         "in:2: more than one solution\nin:3: no solution: r1c1 and r1c2 both hold 3\n\
-         in:4: no board here\n4 boards: 1 solved, 1 unsolvable, 1 multiple, 1 invalid\n"
+         in:4: no board here; --from text takes the puzzles out of free text\n4 boards: 1 solved, 1 unsolvable, 1 multiple, 1 invalid\n"
     );
     assert_eq!(run("-q", mixed()).err, "");
 }

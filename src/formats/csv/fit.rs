@@ -26,7 +26,9 @@ fn sample(notation: &Notation, head: &[u8], delimiter: u8, all: bool) -> Vec<Sam
         let mut boards = board_columns(notation, &fields);
         // A field that seems a damaged board may be a whole one and its label, in a list that is no table.
         let is_damaged = |&column: &usize| {
-            fields[column].len() > notation.size.cells() && notation.board(&fields[column]).is_err()
+            fields[column].len() > notation.size.cells()
+                && !fields[column].contains(&b'\n')
+                && notation.board(&fields[column]).is_err()
         };
         let is_labelled = || {
             boards.iter().all(is_damaged) && notation.find(written).is_some_and(|found| found.board.is_ok())
@@ -59,9 +61,12 @@ fn board_columns(notation: &Notation, fields: &[Vec<u8>]) -> Vec<usize> {
     let is_board = |value: &Value| {
         value.board(notation).err().is_none_or(|fault| value.is_damaged_board(notation, &fault))
     };
+    // Only quotes keep a field's lines together, so this one is no part of a list's line.
+    let is_prompt =
+        |column: usize| fields[column].contains(&b'\n') && !notation.scan(&fields[column]).is_empty();
     let is_large = |column: usize| fields[column].len() > 6;
     let boards: Vec<usize> = values()
-        .filter(|(column, value)| is_large(*column) && is_board(value))
+        .filter(|(column, value)| is_large(*column) && (is_board(value) || is_prompt(*column)))
         .map(|(column, _)| column)
         .collect();
     let last_cell = || {

@@ -2,6 +2,7 @@
 
 use crate::model::{AnyGrid, ParseError};
 use crate::notation::cells::{BLANK, Code, NO_CELL};
+use crate::notation::scan::Seek;
 use crate::notation::value::Value;
 use crate::notation::{Notation, Sighting};
 use std::ops::Range;
@@ -14,6 +15,10 @@ pub struct Evidence {
     pub name: String,
     /// One column, or one for each cell.
     pub columns: Range<usize>,
+    /// The keys that lead to it inside that column, if it is nested.
+    pub path: Vec<String>,
+    /// Whether the fields inside it have evidence of their own.
+    pub is_parent: bool,
     /// How many values are boards with blanks, full grids, and damaged boards.
     pub puzzles: usize,
     pub full: usize,
@@ -26,6 +31,8 @@ pub struct Evidence {
     pub fault: Option<ParseError>,
     /// Its whole boards, each with its row.
     pub whole: Vec<(usize, AnyGrid)>,
+    /// The whole puzzles in its other values' text, likewise.
+    pub mentioned: Vec<(usize, AnyGrid)>,
     /// Each value as a single cell.
     cells: Vec<Code>,
 }
@@ -33,6 +40,13 @@ pub struct Evidence {
 impl Evidence {
     pub fn new(name: String, column: usize) -> Evidence {
         Evidence { name, columns: column..column + 1, ..Evidence::default() }
+    }
+
+    /// That of the field under a key of this one.
+    pub fn child(&mut self, key: &str) -> Evidence {
+        self.is_parent = true;
+        let path = [&self.path[..], &[key.to_owned()]].concat();
+        Evidence { path, ..Evidence::new(format!("{}.{key}", self.name), self.columns.start) }
     }
 
     pub fn see(&mut self, notation: &Notation, value: &Value) {
@@ -51,6 +65,11 @@ impl Evidence {
             Err(fault) => {
                 self.damaged += usize::from(value.is_damaged_board(notation, &fault));
                 self.fault.get_or_insert(fault);
+                if value.is_long(notation)
+                    && let Some(Ok(puzzle)) = value.seek(notation, Seek::Puzzle)
+                {
+                    self.mentioned.push((self.cells.len(), puzzle));
+                }
             }
         }
     }
@@ -63,13 +82,22 @@ impl Evidence {
         self.puzzles > 0 && self.puzzles + self.damaged > self.full
     }
 
+    /// Whether its puzzles mostly have text around them.
+    pub fn mentions_puzzles(&self) -> bool {
+        self.mentioned.len() > self.puzzles + self.full
+    }
+
     pub fn has_same_boards(&self, other: &Evidence) -> bool {
-        !self.whole.is_empty() && self.whole == other.whole
+        !self.found().is_empty() && self.found() == other.found()
+    }
+
+    fn found(&self) -> &[(usize, AnyGrid)] {
+        if self.mentions_puzzles() { &self.mentioned } else { &self.whole }
     }
 
     fn holds_cells(&self) -> bool {
         let cells = self.cells.iter().filter(|&&code| code != NO_CELL).count();
-        cells > 0 && cells * 4 >= self.cells.len() * 3
+        self.path.is_empty() && cells > 0 && cells * 4 >= self.cells.len() * 3
     }
 
     /// A short table's row numbers are single digits too.
@@ -121,6 +149,7 @@ pub fn fields(notation: &Notation, columns: &[Evidence]) -> Vec<Evidence> {
 
 /// The whole boards in a table's fields.
 pub fn sighting(notation: &Notation, columns: &[Evidence]) -> Sighting {
-    let boards = fields(notation, columns).into_iter().flat_map(|field| field.whole).map(|(_, board)| board);
+    let fields = fields(notation, columns);
+    let boards = fields.iter().flat_map(Evidence::found).map(|(_, board)| board.clone());
     Sighting { boards: boards.collect(), are_grids: false }
 }

@@ -1,15 +1,21 @@
 //! Which of a table's fields are read, whatever its format.
 
 mod evidence;
+mod inside;
 mod names;
 mod roles;
 
 pub use evidence::{Evidence, sighting};
+pub use inside::passages;
 pub use names::is_board_name;
 pub use roles::{Role, Roles};
 
 /// How many rows are looked at.
 pub const SAMPLE_ROWS: usize = 200;
+
+/// How many keys a path into nested fields may have, and how many such fields are looked at.
+pub const DEEPEST_PATH: usize = 8;
+pub const MOST_NESTED: usize = 1000;
 
 /// A way to read an input that fits its first lines.
 pub struct Reading<L> {

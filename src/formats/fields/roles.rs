@@ -4,6 +4,7 @@ use super::evidence::{self, Evidence};
 use crate::formats::{Needs, refusal};
 use crate::model::{Answers, AnyGrid, ParseError, Remedy};
 use crate::notation::Notation;
+use crate::notation::scan::Seek;
 use crate::notation::value::Value;
 use std::{io, ops::Range};
 
@@ -12,13 +13,20 @@ const REMARKS: [&str; 6] = ["status", "note", "grade", "technique", "clues", "gu
 const PUZZLE_NAMES: [&str; 5] = ["puzzle", "puzzles", "quiz", "quizzes", "question"];
 
 /// A field that is read.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Role {
     pub name: String,
     pub columns: Range<usize>,
+    /// The keys that lead to it inside its column.
+    pub path: Vec<String>,
+    seeks: Seek,
 }
 
 impl Role {
+    fn new(field: &Evidence, seeks: Seek) -> Role {
+        Role { name: field.name.clone(), columns: field.columns.clone(), path: field.path.clone(), seeks }
+    }
+
     /// The field's board, given a record's value in each column.
     #[inline(always)]
     pub fn board<'a>(
@@ -27,7 +35,10 @@ impl Role {
         value: impl Fn(usize) -> Value<'a>,
     ) -> Result<AnyGrid, ParseError> {
         match self.columns.len() {
-            1 => value(self.columns.start).board(notation),
+            1 => {
+                let value = value(self.columns.start);
+                value.board(notation).or_else(|fault| value.seek(notation, self.seeks).unwrap_or(Err(fault)))
+            }
             _ => notation.resolve(self.columns.clone().map(|column| value(column).cell(notation)).collect()),
         }
     }
@@ -43,7 +54,7 @@ pub struct Roles {
 impl Default for Roles {
     /// For a table with no rows to read.
     fn default() -> Roles {
-        Roles { puzzle: Role { name: String::new(), columns: 0..1 }, answer: None }
+        Roles { puzzle: Role { columns: 0..1, ..Role::default() }, answer: None }
     }
 }
 
@@ -52,10 +63,17 @@ impl Roles {
     pub fn choose(columns: &[Evidence], needs: &Needs) -> io::Result<Roles> {
         let fields = evidence::fields(&needs.notation, columns);
         let named = |name: &Option<String>| name.as_deref().map(|name| find(&fields, name)).transpose();
-        let role = |field: &Evidence| Role { name: field.name.clone(), columns: field.columns.clone() };
+        let role = |field: &Evidence| Role::new(field, Seek::Answer);
         let given = named(&needs.options.answer_column)?;
         let but = |taken: Option<&Evidence>| -> Vec<&Evidence> {
-            fields.iter().filter(|field| taken.is_none_or(|taken| taken.columns != field.columns)).collect()
+            let is_taken = |field: &Evidence| {
+                taken.is_some_and(|taken| {
+                    taken.columns == field.columns && field.path.starts_with(&taken.path)
+                })
+            };
+            // The fields inside an object stand for it.
+            let is_own = |field: &Evidence| !field.is_parent || field.boards() > 0;
+            fields.iter().filter(|field| is_own(field) && !is_taken(field)).collect()
         };
         if needs.answers_only {
             return Ok(Roles {
@@ -74,7 +92,8 @@ impl Roles {
                 same_boards(&others, "solution", Remedy::AnswerColumn)?
             }
         };
-        Ok(Roles { puzzle: role(puzzle), answer: answer.map(role) })
+        let seeks = if puzzle.mentions_puzzles() { Seek::Puzzle } else { Seek::Nothing };
+        Ok(Roles { puzzle: Role::new(puzzle, seeks), answer: answer.map(role) })
     }
 
     /// Whether more rows could not change the choice of the puzzle.
@@ -91,8 +110,10 @@ impl Roles {
 fn puzzle<'a>(fields: &[&'a Evidence]) -> io::Result<&'a Evidence> {
     let those =
         |test: fn(&Evidence) -> bool| fields.iter().copied().filter(|field| test(field)).collect::<Vec<_>>();
-    if let Some(field) = same_boards(&those(Evidence::holds_puzzles), "puzzle", Remedy::Column)? {
-        return Ok(field);
+    for test in [Evidence::holds_puzzles, Evidence::mentions_puzzles] {
+        if let Some(field) = same_boards(&those(test), "puzzle", Remedy::Column)? {
+            return Ok(field);
+        }
     }
     let Some(grids) = same_boards(&those(|field| field.full > 0), "puzzle", Remedy::Column)? else {
         // Each row will say what is wrong with it.
@@ -166,7 +187,7 @@ fn find<'a>(fields: &'a [Evidence], wanted: &str) -> io::Result<&'a Evidence> {
     let tests: [&dyn Fn(&&Evidence) -> bool; 3] = [
         &|field| field.name == wanted,
         &|field| field.name.trim().eq_ignore_ascii_case(wanted.trim()),
-        &|field| wanted.parse() == Ok(field.columns.start + 1),
+        &|field| field.path.is_empty() && wanted.parse() == Ok(field.columns.start + 1),
     ];
     let matches = tests.iter().map(|test| fields.iter().filter(test).collect::<Vec<_>>());
     match matches.into_iter().find(|found| !found.is_empty()).as_deref() {

@@ -1,11 +1,12 @@
 //! Values out of JSON text.
 
+use crate::formats::fields::passages;
 use crate::model::{AnyGrid, Grid, ParseError};
 use crate::notation::line;
 use crate::notation::list::List;
 use crate::notation::value::Value;
 use crate::notation::{Notation, cells};
-use jiter::{Jiter, JiterError, JiterResult, Peek};
+use jiter::{Jiter, JiterError, JiterResult, JsonValue, Peek};
 
 /// Python writes `NaN` and `Infinity` unasked, so they are read.
 fn reader(json: &[u8]) -> Jiter<'_> {
@@ -65,13 +66,37 @@ pub fn value<'a>(notation: &Notation, json: &'a [u8]) -> Value<'a> {
         [b'"', ..] => {
             reader(json).next_str().map_or(other, |text| Value::Text(text.as_bytes().to_vec().into()))
         }
-        [b'[', ..] => Value::Nested(list(notation, json), json.len()),
+        [b'[', ..] => match list(notation, json) {
+            Err(fault) if json.contains(&b'"') => parts(fault, json),
+            board => Value::Nested(board, json.len()),
+        },
+        [b'{', ..] => parts(ParseError::NoBoard, json),
         b"null" => Value::Missing,
-        [b'{' | b't' | b'f', ..] => other,
+        [b't' | b'f', ..] => other,
         // A board may have been written as one long integer.
         number if number.len() > 30 || number.len() == notation.size.cells() => Value::text(number),
         number => reader(number).next_float().map_or(other, Value::Number),
     }
+}
+
+fn parts<'a>(fault: ParseError, json: &[u8]) -> Value<'a> {
+    let inside = JsonValue::parse(json, true).map(|value| passages(&value));
+    Value::Parts(fault, json.len(), inside.unwrap_or_default())
+}
+
+/// The value that some keys lead to, through objects inside objects.
+#[inline]
+pub fn at_path<'a>(json: &'a [u8], path: &[String]) -> Option<&'a [u8]> {
+    path.iter().try_fold(json, |object, wanted| {
+        let mut found = None;
+        walk(
+            object,
+            |key| key == wanted,
+            |is_wanted, json| found = if is_wanted { Some(json) } else { found },
+        )
+        .ok()?;
+        found
+    })
 }
 
 fn list(notation: &Notation, json: &[u8]) -> Result<AnyGrid, ParseError> {

@@ -1,6 +1,6 @@
 //! JSON Lines: a board is a string, 81 numbers or nine rows, alone on its line or in an object.
 
-mod json;
+pub(super) mod json;
 pub mod objects;
 mod read;
 pub mod write;

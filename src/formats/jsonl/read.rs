@@ -1,7 +1,7 @@
 //! Reads rows of JSON.
 
-use super::json::{bare, entries, value, walk};
-use crate::formats::fields::{Evidence, Reading, Role, Roles, SAMPLE_ROWS};
+use super::json::{at_path, bare, entries, value, walk};
+use crate::formats::fields::{DEEPEST_PATH, Evidence, MOST_NESTED, Reading, Role, Roles, SAMPLE_ROWS};
 use crate::formats::{Needs, Parsed, line_at, lines};
 use crate::model::{AnyGrid, ParseError};
 use crate::notation::value::{MAX_RECORD, Value};
@@ -40,6 +40,10 @@ impl Jsonl {
         };
         let start = content().find(|line| is_forced || !is_title(&head[line.clone()])).unwrap_or(first).start;
         let has_objects = rows.iter().any(|row| line::trim_start(row).starts_with(b"{"));
+        // Among answers, an empty line or one that is not JSON is a record too.
+        if needs.answers_only && !has_objects && !is_forced {
+            return Ok(None);
+        }
         Ok(Some(match has_objects {
             true => Jsonl::of_objects(head, start, needs),
             false => Reading::plain(Jsonl { notation: *notation, ..Jsonl::default() }, start),
@@ -51,6 +55,7 @@ impl Jsonl {
         let rows = if needs.fixes_columns { usize::MAX } else { SAMPLE_ROWS };
         let (mut keys, content) =
             (Vec::new(), lines(text).filter(|row| line::is_content(&text[row.clone()])));
+        let mut nested = Nested::default();
         for (number, row) in content.take(rows).enumerate() {
             // A bad row is reported when its turn comes.
             let _ = entries(&text[row], |key, json| {
@@ -60,10 +65,11 @@ impl Jsonl {
                     columns.push(Evidence::new(key.to_owned(), column));
                 }
                 if number < SAMPLE_ROWS {
-                    columns[column].see(&needs.notation, &value(&needs.notation, json.as_bytes()));
+                    nested.see(&needs.notation, &mut columns[column], json.as_bytes());
                 }
             });
         }
+        columns.extend(nested.fields);
         let sample = if needs.fixes_columns { text.to_vec() } else { Vec::new() };
         Reading {
             layout: Jsonl { notation: needs.notation, roles: Some(Roles::default()), keys, sample },
@@ -73,7 +79,7 @@ impl Jsonl {
     }
 
     pub fn puzzle_key(&self) -> &str {
-        self.roles.as_ref().map_or("", |roles| &roles.puzzle.name)
+        self.roles.as_ref().and_then(|roles| self.keys.get(roles.puzzle.columns.start)).map_or("", |key| key)
     }
 
     pub fn has_objects(&self) -> bool {
@@ -123,7 +129,8 @@ impl Jsonl {
         let board = |role: &Role| match role.columns.clone().find(|&column| values[column].is_none()) {
             Some(absent) => Err(ParseError::Malformed(format!("no key {:?}", self.keys[absent]).into())),
             None => role.board(&self.notation, |column| {
-                values[column].map_or(Value::Missing, |json| value(&self.notation, json))
+                let json = values[column].and_then(|json| at_path(json, &role.path));
+                json.map_or(Value::Missing, |json| value(&self.notation, json))
             }),
         };
         Ok((board(&roles.puzzle), roles.answer.as_ref().map_or(Err(ParseError::NoBoard), board)))
@@ -131,6 +138,35 @@ impl Jsonl {
 }
 
 type Board = Result<AnyGrid, ParseError>;
+
+/// The evidence of the fields inside objects.
+#[derive(Default)]
+struct Nested {
+    fields: Vec<Evidence>,
+    places: HashMap<(usize, Vec<String>), usize>,
+}
+
+impl Nested {
+    /// Shows a value to its field, and the values inside it to theirs.
+    fn see(&mut self, notation: &Notation, field: &mut Evidence, json: &[u8]) {
+        field.see(notation, &value(notation, json));
+        if !json.starts_with(b"{") || field.path.len() + 1 == DEEPEST_PATH {
+            return;
+        }
+        let _ = entries(json, |key, json| {
+            let child = field.child(key);
+            let place =
+                *self.places.entry((child.columns.start, child.path.clone())).or_insert(self.fields.len());
+            if place == self.fields.len() && place < MOST_NESTED {
+                self.fields.push(child);
+            }
+            if let Some(mut child) = self.fields.get_mut(place).map(std::mem::take) {
+                self.see(notation, &mut child, json.as_bytes());
+                self.fields[place] = child;
+            }
+        });
+    }
+}
 
 /// Whether a line is a row of JSON Lines. A bare string with no escape is better read as a plain line.
 fn is_row(notation: &Notation, line: &[u8]) -> bool {

@@ -1,9 +1,10 @@
 //! One board on each line, perhaps with other text.
 
 use crate::formats::fields::SAMPLE_ROWS;
+use crate::formats::jsonl::json;
 use crate::formats::{Needs, Parsed, line_at, lines, refusal};
 use crate::model::{Answers, GridView, ParseError, Remedy, Size};
-use crate::notation::value::MAX_RECORD;
+use crate::notation::value::{MAX_RECORD, Value};
 use crate::notation::{Notation, cells, line, marks};
 use fearless_simd::{Level, dispatch};
 use std::{io, ops::Range};
@@ -15,7 +16,7 @@ pub struct Lines {
     pub answers: bool,
     /// Whether a table of these lines has a column for their other text.
     pub has_notes: bool,
-    /// Whether every line is an answer: its last board, or else an invalid record.
+    /// Whether every line is an answer: a board in free text, or else an invalid record.
     pub answers_only: bool,
 }
 
@@ -25,7 +26,7 @@ impl Lines {
     }
 
     pub fn of_answers(notation: &Notation) -> Lines {
-        Lines { answers_only: true, ..Lines::of_boards(notation) }
+        Lines { answers_only: true, ..Lines::of_boards(&notation.of_answers()) }
     }
 
     /// Reads the layout from `text`, which starts with the first record.
@@ -91,14 +92,19 @@ impl Lines {
         if line::is_end(line) {
             return Some(place.end - line::trim_start(line).len());
         }
-        let found =
-            if self.answers_only { self.notation.boards_on(line).last() } else { self.notation.puzzle(line) };
-        let Some(found) = found else {
+        if self.answers_only {
+            let answer =
+                json::bare(&self.notation, line).ok().filter(|_| line::trim_start(line).starts_with(b"\""));
+            let answer = answer.unwrap_or(Value::text(line)).board(&self.notation);
+            parsed.push(place, answer, || Err(ParseError::NoBoard));
+            return None;
+        }
+        let Some(found) = self.notation.puzzle(line) else {
             parsed.push_fault(place, self.notation.why_not(line));
             return None;
         };
-        let z = (found.ends_file && !self.answers_only).then_some(start + found.span.end);
-        if found.is_several() && !self.answers_only {
+        let z = found.ends_file.then_some(start + found.span.end);
+        if found.is_several() {
             for at in (start + found.span.start..start + found.span.end).step_by(81) {
                 parsed
                     .push(at..at + 81, self.notation.board(&text[at..at + 81]), || Err(ParseError::NoBoard));

@@ -52,7 +52,7 @@ fn is_puzzle(board: GridView) -> bool {
 /// The boards that can be read in some rows, each as it was written: [`Boards`] keeps a plain one as pencil
 /// marks if the notation has them.
 fn whole_boards(source: &(impl Source + ?Sized), notation: &Notation, rows: Range<usize>) -> Vec<AnyGrid> {
-    let plain = source.read(&notation.of_answers(), rows.clone());
+    let plain = source.read(&notation.bare(), rows.clone());
     let marked = notation.marks.then(|| source.read(notation, rows));
     let board = |row| plain.get(row).ok().or_else(|| marked.as_ref()?.get(row).ok());
     (0..plain.len()).filter_map(board).map(GridView::to_owned).collect()

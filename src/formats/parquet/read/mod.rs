@@ -18,6 +18,7 @@ use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 use leaves::LeafReader;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReader;
+use parquet::basic::ConvertedType;
 use parquet::file::reader::Length;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{fmt::Display, fs::File, io, sync::Arc};
@@ -106,7 +107,10 @@ impl Parquet {
     pub fn open(file: File, needs: &Needs, others: Others) -> io::Result<(Parquet, Batches)> {
         let stored = Arc::new(Stored::open(file)?);
         let every: Vec<usize> = (0..stored.arrow.schema().fields().len()).collect();
-        let chosen = Chosen::new(&sample(&stored, &every)?, needs)?;
+        let json =
+            stored.schema().columns().iter().filter(|leaf| leaf.converted_type() == ConvertedType::JSON);
+        let json = json.map(|leaf| leaf.path().string()).collect();
+        let chosen = Chosen::new(&sample(&stored, &every)?, json, needs)?;
 
         let columns = if others == Others::Values { every.clone() } else { chosen.columns() };
         let decoded = if others == Others::Unread { &columns } else { &every };
