@@ -5,7 +5,7 @@ use super::fields::Roles;
 use super::jsonl::Jsonl;
 use super::numpy::Arrays;
 use super::parquet::Parquet;
-use super::plain::{Grids, Lines};
+use super::plain::{Grids, Lines, Text};
 use super::{Format, Parsed, refusal, whole_lines};
 use crate::model::Remedy;
 use crate::notation::Notation;
@@ -15,6 +15,7 @@ use std::io;
 pub enum Layout {
     Lines(Lines),
     Grids(Grids),
+    Text(Text),
     Csv(Csv),
     Jsonl(Jsonl),
     Parquet(Parquet),
@@ -29,6 +30,7 @@ impl Layout {
     pub fn cut(&self, text: &[u8], live: bool) -> Option<usize> {
         match self {
             Layout::Grids(grids) => grids.cut(text, live),
+            Layout::Text(free) => free.cut(text),
             Layout::Csv(csv) => csv.cut(text),
             _ => whole_lines(text),
         }
@@ -39,6 +41,7 @@ impl Layout {
         match self {
             Layout::Lines(lines) => lines.parse(text),
             Layout::Grids(grids) => grids.parse(text),
+            Layout::Text(free) => free.parse(text),
             Layout::Csv(csv) => csv.parse(text),
             Layout::Jsonl(jsonl) => jsonl.parse(text),
             Layout::Arrays(arrays) => arrays.parse(text),
@@ -50,6 +53,7 @@ impl Layout {
         match self {
             Layout::Lines(lines) => &lines.notation,
             Layout::Grids(grids) => &grids.notation,
+            Layout::Text(free) => &free.notation,
             Layout::Csv(csv) => &csv.notation,
             Layout::Jsonl(jsonl) => &jsonl.notation,
             Layout::Parquet(parquet) => &parquet.chosen.notation,

@@ -27,17 +27,19 @@ pub enum Format {
     Npy,
     /// A zip archive of NumPy arrays, each of which is a column.
     Npz,
+    /// Free text, of which only the puzzles are read. It is not written.
+    Text,
 }
 
 impl Format {
     /// The name that `--from` and `--to` take.
     pub fn name(self) -> &'static str {
-        ["line", "grid", "csv", "tsv", "jsonl", "parquet", "json", "npy", "npz"][self as usize]
+        ["line", "grid", "csv", "tsv", "jsonl", "parquet", "json", "npy", "npz", "text"][self as usize]
     }
 
     /// Whether it has named columns, so that an input's other columns pass through.
     pub fn is_table(self) -> bool {
-        !matches!(self, Format::Line | Format::Grid | Format::Npy)
+        !matches!(self, Format::Line | Format::Grid | Format::Npy | Format::Text)
     }
 }
 

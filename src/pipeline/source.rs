@@ -157,6 +157,6 @@ fn others(style: &Style) -> Others {
         Some(Parquet) if style.schema.keeps_columns() => Others::Unread,
         Some(Parquet) => Others::Leaves,
         Some(Csv | Tsv | Jsonl | Json | Npz) => Others::Values,
-        Some(Line | Grid | Npy) | None => Others::Unread,
+        Some(Line | Grid | Npy | Text) | None => Others::Unread,
     }
 }
