@@ -5,7 +5,7 @@ use super::csv::Csv;
 use super::fields::{self, Roles};
 use super::jsonl::Jsonl;
 use super::plain::{Grids, Lines, Text};
-use super::{Format, Layout, Needs, lines, refusal, whole_lines};
+use super::{Format, Layout, Needs, lines, no_board, refusal, whole_lines};
 use crate::model::{Answers, Remedy};
 use crate::notation::line::is_content;
 use crate::notation::value::MAX_RECORD;
@@ -162,10 +162,10 @@ pub fn without_records(passed: &[u8], needs: &Needs) -> io::Result<Layout> {
     let mut texts = blocks.map(|block| &passed[block[0].start..block[block.len() - 1].end]);
     Err(match (texts.find_map(|text| needs.notation.other_kind(text)), needs.options.from) {
         (Some(kind), _) => io::Error::other(kind.to_string()),
-        (None, Some(format)) => io::Error::other(format!("no board found when read as {format}")),
-        (None, None) if Text::is_markup(passed) => io::Error::other("no board found when read as text"),
+        (None, Some(format)) => no_board(format!("no board found when read as {format}"), None),
+        (None, None) if Text::is_markup(passed) => no_board("no board found when read as text", None),
         (None, None) => {
-            refusal("no board found: expected lines, grids, CSV, JSON Lines or Parquet", Remedy::FreeText)
+            no_board("no board found: expected lines, grids, a table or an array", Some(Remedy::FreeText))
         }
     })
 }

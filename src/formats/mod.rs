@@ -31,4 +31,5 @@ pub use parsed::{Parsed, Place};
 pub use table::Origins;
 pub use writer::Writer;
 
+use refusal::no_board;
 pub use refusal::{holds_no_board, refusal};

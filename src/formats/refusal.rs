@@ -24,7 +24,15 @@ impl Error {
     }
 }
 
-/// Whether an input could not be read because it has nothing like a board.
+/// The error of an input that has nothing like a board, which in a folder or an archive is skipped.
+pub fn no_board(cause: impl Display, remedy: Option<Remedy>) -> io::Error {
+    match remedy {
+        Some(remedy) => io::Error::new(io::ErrorKind::NotFound, Refusal { cause: cause.to_string(), remedy }),
+        None => io::Error::new(io::ErrorKind::NotFound, cause.to_string()),
+    }
+}
+
+/// Whether an error is from [`no_board`], and not the system's for a missing file.
 pub fn holds_no_board(error: &io::Error) -> bool {
-    error.to_string().starts_with("no board found")
+    error.kind() == io::ErrorKind::NotFound && error.raw_os_error().is_none()
 }

@@ -1,7 +1,7 @@
 //! Which field is the puzzle, and which the answer. Content decides; a name can only raise a doubt.
 
 use super::evidence::{self, Evidence, Holds};
-use crate::formats::{Needs, refusal};
+use crate::formats::{Needs, no_board, refusal};
 use crate::model::{Answers, AnyGrid, ParseError, Remedy};
 use crate::notation::Notation;
 use crate::notation::scan::Seek;
@@ -140,7 +140,7 @@ fn puzzle<'a>(fields: &[&'a Evidence]) -> io::Result<&'a Evidence> {
     let Some(grids) = same_boards(&those(|field| field.full > 0), "puzzle", Remedy::Column)? else {
         // Each row will say what is wrong with it.
         let damaged = those(|field| field.damaged > 0).first().copied();
-        return damaged.ok_or_else(|| io::Error::other("no board found in any column of the first rows"));
+        return damaged.ok_or_else(|| no_board("no board found in any column of the first rows", None));
     };
     // Solving the solutions in place of puzzles that cannot be read would hide the damage.
     let may_be_puzzles = |field: &&&Evidence| {

@@ -93,6 +93,7 @@ impl Encoder {
                     (Source::Puzzles, _) => self.add_board(origins.batch.boards.get(row as usize).ok(), out),
                     (&Source::Result(index), holds) => match table.result(records, record, index) {
                         Value::Board(board) => self.add_board(Some(board), out),
+                        Value::Cells(numbers) => out.extend_from_slice(numbers),
                         Value::Number(number) => out.extend(number.to_le_bytes()),
                         _ if holds == Holds::Boards => self.add_board(None, out),
                         _ => out.extend(NO_NUMBER.to_le_bytes()),
@@ -143,7 +144,7 @@ impl Column {
 fn results(table: &Table) -> Vec<Column> {
     let column = |(index, (name, kind)): (usize, &(String, Kind))| {
         let holds = match kind {
-            Kind::Board | Kind::Solution => Holds::Boards,
+            Kind::Board | Kind::Solution | Kind::Cells => Holds::Boards,
             Kind::Number | Kind::Position => Holds::Integers,
             Kind::Text | Kind::Paragraph | Kind::Json => return None,
         };
@@ -155,10 +156,17 @@ fn results(table: &Table) -> Vec<Column> {
 /// The input's columns of boards or numbers.
 fn passed(layout: &Layout, table: &Table) -> Vec<Column> {
     let Some(roles) = layout.roles().filter(|roles| !roles.typed.is_empty()) else {
-        return table.keys.first().map(|name| Column::puzzles(name)).into_iter().collect();
+        return table
+            .keys
+            .first()
+            .filter(|_| table.replaced.is_empty())
+            .map(|name| Column::puzzles(name))
+            .into_iter()
+            .collect();
     };
     let column = |(role, holds): &(Role, Holds)| {
-        let name = table.keys.get(role.columns.start)?;
+        let name =
+            table.keys.get(role.columns.start).filter(|_| !table.replaced.contains(&role.columns.start))?;
         Some(if role.columns == roles.puzzle.columns {
             Column::puzzles(name)
         } else {
