@@ -158,7 +158,7 @@ fn a_count_that_is_cancelled_midway_is_unfinished() {
 fn no_job_makes_records_of_a_cancelled_search() {
     let boards = vec![grid(PUZZLE); 3];
     let boards: ninefold::internal::Grids = boards.into_iter().collect();
-    let batch = Batch { first: 0, boards: boards.clone().into(), answers: Some(boards.into()) };
+    let batch = Batch { first: 0, boards: boards.clone().into(), answers: Some(boards.into()), labels: None };
     let cancelled = Solver::new().cancelled_by(Arc::new(AtomicBool::new(true)));
     let records = |job: &dyn Job, solver: &Solver| {
         let mut sent = Vec::new();

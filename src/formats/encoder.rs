@@ -1,6 +1,7 @@
 //! Turns records into pieces of output, on the workers.
 
 use super::jsonl::objects::Objects;
+use super::labels::LabelField;
 use super::parquet::{self, Columns, Decoded, Notation};
 use super::plain::{self, PlainRows};
 use super::table::{Origins, Rows, Table};
@@ -41,6 +42,7 @@ pub struct Encoder {
     style: Style,
     table: Table,
     method: Method,
+    label: Option<LabelField>,
     pub heading: Arc<Heading>,
 }
 
@@ -62,7 +64,14 @@ impl Encoder {
             (Method::Parquet(encoder), _) => Heading::Schema(encoder.schema.clone()),
             _ => Heading::Bytes(Vec::new()),
         };
-        Ok(Encoder { layout, style, table, method, heading: Arc::new(heading) })
+        let label = style.schema.label.as_deref().map(|name| LabelField::find(&table, name)).transpose()?;
+        Ok(Encoder { layout, style, table, method, label, heading: Arc::new(heading) })
+    }
+
+    /// Each row's label, if the job asks for them.
+    pub fn labels(&self, origins: &Origins, batch: Option<&Decoded>) -> io::Result<Option<Vec<String>>> {
+        let Some(label) = &self.label else { return Ok(None) };
+        label.read(&self.table, &mut *self.rows(batch, Notation::Bare)?, origins).map(Some)
     }
 
     /// Parts records so that each piece is small once it is encoded, however often they repeat a wide row.

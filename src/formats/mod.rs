@@ -9,6 +9,7 @@ mod csv;
 mod encoder;
 mod fields;
 mod jsonl;
+mod labels;
 mod layout;
 mod line_ends;
 mod needs;

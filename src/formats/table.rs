@@ -78,10 +78,14 @@ impl<'a> Origins<'a> {
         room
     }
 
+    /// A row's first line, counted from 1.
+    pub(super) fn line(&self, row: u32) -> u64 {
+        self.lines_above + u64::from(self.places[row as usize].line) + 1
+    }
+
     /// An error that names a row's line.
     pub(super) fn refusal(&self, row: u32, cause: impl Display, remedy: Remedy) -> io::Error {
-        let line = self.lines_above + u64::from(self.places[row as usize].line) + 1;
-        refusal(format!("line {line}: {cause}"), remedy)
+        refusal(format!("line {}: {cause}", self.line(row)), remedy)
     }
 
     /// A field of the named column as text, for formats that can hold nothing else.
@@ -98,6 +102,18 @@ pub type Visit<'v> = &'v mut dyn FnMut(Option<&[u8]>) -> io::Result<()>;
 pub trait Rows {
     /// Visits a row's field in each of the table's passed columns.
     fn fields(&mut self, table: &Table, row: u32, origins: &Origins, visit: Visit) -> io::Result<()>;
+
+    /// A row's field in one of those columns. A missing value is empty.
+    fn field(&mut self, table: &Table, column: usize, row: u32, origins: &Origins) -> io::Result<Vec<u8>> {
+        let (mut columns, mut text) = (0.., Vec::new());
+        self.fields(table, row, origins, &mut |field| {
+            if columns.next() == Some(column) {
+                text.extend_from_slice(field.unwrap_or_default());
+            }
+            Ok(())
+        })?;
+        Ok(text)
+    }
 
     /// Adds a row's entries to an open JSON object. Gives its keys, if it may have one that the table lacks.
     fn entries(

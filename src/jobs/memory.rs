@@ -104,6 +104,7 @@ impl<'a, S: Source> Run<'a, S> {
             first: self.boards.position(rows.start),
             boards: self.boards.read(self.notation, rows.clone()),
             answers: self.answers.map(|answers| answers.read(&self.notation.of_answers(), rows)),
+            labels: None,
         }
     }
 

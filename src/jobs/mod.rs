@@ -9,6 +9,7 @@ mod filter;
 mod make;
 pub(crate) mod memory;
 mod rate;
+mod scores;
 mod show;
 mod shuffle;
 mod sink;
@@ -22,6 +23,7 @@ pub use explain::Explain;
 pub use filter::Filter;
 pub use make::{Canon, Generate, Minimize};
 pub use rate::Rate;
+pub use scores::{CellScore, Score};
 pub use show::Show;
 pub use shuffle::{Shuffle, Solutions};
 #[doc(hidden)]
@@ -29,7 +31,7 @@ pub use sink::{DESCRIBED_PROBLEMS, Remarks, Sink};
 pub use solve::{Solve, SolveAll};
 #[cfg(feature = "cli")]
 pub(crate) use verify::judge;
-pub use verify::{CellScore, Verify, verdict, verdict_any};
+pub use verify::{Verify, verdict, verdict_any};
 
 use crate::kernel::Solver;
 use crate::model::{Batch, Error, Schema};

@@ -1,36 +1,43 @@
 //! `verify`.
 
+use super::scores::{CellScore, Score, Scores};
 use super::{Job, Sink};
 use crate::kernel::{Findings, Solver};
 use crate::model::{
     Answers, AnyCell, AnyGrid, Batch, Error, Grid, GridView, Records, Remedy, Schema, Status, Symbols, bits,
 };
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Grades each answer against the rules and its puzzle's clues. Any valid completion is correct.
 /// Each other verdict is one problem.
 #[derive(Clone, Debug, Default)]
 pub struct Verify {
+    /// A column of the puzzles' table, or a dotted path into one, whose values are also scored apart. It may
+    /// have 10,000 different ones, of 1,000 bytes each.
+    pub by: Option<String>,
     /// Shared with the job's clones.
-    score: Arc<Mutex<CellScore>>,
-}
-
-/// How the blank cells of the uniquely solvable puzzles were filled in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct CellScore {
-    /// The puzzles that have exactly one solution.
-    pub puzzles: u64,
-    /// Their blank cells.
-    pub blanks: u64,
-    /// Those that the answer got right.
-    pub right: u64,
+    scores: Arc<Mutex<Scores>>,
 }
 
 impl Verify {
     /// The score so far.
+    pub fn score(&self) -> Score {
+        self.scores().total
+    }
+
+    /// That of the cells alone.
     pub fn cell_score(&self) -> CellScore {
-        *self.score.lock().unwrap_or_else(PoisonError::into_inner)
+        self.score().cells
+    }
+
+    /// The score so far for each value of [`Verify::by`]: numbers from the least, then other text by its
+    /// bytes, and last the empty value, which stands for a missing one too.
+    pub fn scores_by_value(&self) -> Vec<(String, Score)> {
+        self.scores().by_label()
+    }
+
+    fn scores(&self) -> MutexGuard<'_, Scores> {
+        self.scores.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -105,9 +112,21 @@ fn turned_boxes(puzzle: GridView, answer: GridView) -> Option<Remedy> {
         .then_some(Remedy::Boxes(size))
 }
 
+/// How an answer filled in a puzzle that has only this solution.
+fn score_cells(puzzle: GridView, solution: GridView, answer: Option<GridView>) -> CellScore {
+    let cells = puzzle.digits.iter().zip(solution.digits).zip(answer.map_or(&[][..], |answer| answer.digits));
+    let right: u16 = cells.map(|((&clue, right), given)| u16::from((clue == 0) & (right == given))).sum();
+    CellScore { puzzles: 1, blanks: (puzzle.digits.len() - puzzle.clues()) as u64, right: right.into() }
+}
+
 impl Job for Verify {
     fn schema(&self) -> Schema {
-        Schema { status: Some("verdict"), answers: Answers::Required, ..Schema::of(&[]) }
+        Schema {
+            status: Some("verdict"),
+            answers: Answers::Required,
+            label: self.by.clone(),
+            ..Schema::of(&[])
+        }
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
@@ -115,25 +134,14 @@ impl Job for Verify {
             .answers
             .as_ref()
             .ok_or_else(|| Error::Impossible("there are no answers to verify".into()))?;
-        let (mut verdicts, mut score) = (Vec::with_capacity(answers.len()), CellScore::default());
+        let mut verdicts = Vec::with_capacity(answers.len());
+        let mut cells = Vec::with_capacity(answers.len());
         let Findings { outcomes, solutions } = sink.search(solver, batch.boards.grids(), 2)?;
         for (row, outcome) in outcomes.iter().enumerate() {
             let (puzzle, answer) = (sink.board(batch, row), answers.get(row));
             let solution = solutions.get(row);
-            if let (Ok(puzzle), 1, None) = (puzzle, outcome.count, outcome.unfinished()) {
-                let cells = puzzle
-                    .digits
-                    .iter()
-                    .zip(solution.digits)
-                    .zip(answer.map_or(&[][..], |answer| answer.digits));
-                score.puzzles += 1;
-                score.blanks += (puzzle.digits.len() - puzzle.clues()) as u64;
-                score.right += u64::from(
-                    cells
-                        .map(|((&clue, right), given)| u16::from((clue == 0) & (right == given)))
-                        .sum::<u16>(),
-                );
-            }
+            let proper = puzzle.ok().filter(|_| outcome.count == 1 && outcome.unfinished().is_none());
+            cells.push(proper.map(|puzzle| score_cells(puzzle, solution, answer.ok())).unwrap_or_default());
             verdicts.push(match (puzzle, answer) {
                 (Err(invalid), _) => invalid,
                 (_, Err(fault)) => {
@@ -151,10 +159,11 @@ impl Job for Verify {
                 }
             });
         }
-        let mut total = self.score.lock().unwrap_or_else(PoisonError::into_inner);
-        (total.puzzles, total.blanks, total.right) =
-            (total.puzzles + score.puzzles, total.blanks + score.blanks, total.right + score.right);
-        drop(total);
+        let mut scores = self.scores();
+        for (row, (&verdict, cells)) in verdicts.iter().zip(cells).enumerate() {
+            scores.add(batch.labels.as_ref().map(|labels| &labels[row]), verdict, cells)?;
+        }
+        drop(scores);
         sink.send(Records::one_each(verdicts, Vec::new()))
     }
 }

@@ -91,4 +91,6 @@ pub struct Batch {
     pub boards: Boards,
     /// The answer or solution that came with each puzzle, if the job's schema asks for them.
     pub answers: Option<Boards>,
+    /// The label of each puzzle, likewise. A missing one is empty.
+    pub labels: Option<Vec<String>>,
 }

@@ -54,6 +54,8 @@ pub struct Schema {
     pub status: Option<&'static str>,
     /// Whether it reads a second board from each record.
     pub answers: Answers,
+    /// The field of the puzzles' table whose text it reads as each record's label, if any.
+    pub label: Option<String>,
     /// Whether it gives exactly one record for each board.
     pub one_each: bool,
 }
@@ -62,7 +64,7 @@ impl Schema {
     /// These result columns, and a `status`.
     pub fn of(columns: &[(&'static str, Kind)]) -> Schema {
         let columns = columns.iter().map(|&(name, kind)| Column { name, kind }).collect();
-        Schema { columns, status: Some("status"), answers: Answers::Unused, one_each: true }
+        Schema { columns, status: Some("status"), answers: Answers::Unused, label: None, one_each: true }
     }
 
     pub(crate) fn echoes(&self) -> bool {

@@ -134,6 +134,7 @@ impl Source {
 fn others(style: &Style) -> Others {
     use formats::Format::*;
     match style.format_from_parquet() {
+        _ if style.schema.label.is_some() => Others::Values,
         Some(Parquet) if style.schema.one_each => Others::Unread,
         Some(Parquet) => Others::Leaves,
         Some(Csv | Tsv | Jsonl) => Others::Values,

@@ -83,7 +83,13 @@ impl Assignment {
             Ok((start, leftover, run.solver.is_cancelled()))
         })?;
         let Parsed { boards, answers, places, .. } = parsed;
-        let batch = Batch { first: start.records, boards, answers };
+        let mut batch = Batch { first: start.records, boards, answers, labels: None };
+        let unlabelled =
+            Origins { text: chunk.text(), places: &places, batch: &batch, lines_above: start.lines };
+        batch.labels = input
+            .encoder
+            .labels(&unlabelled, chunk.rows())
+            .map_err(|error| Error::input(&input.name, error))?;
         let origins =
             Origins { text: chunk.text(), places: &places, batch: &batch, lines_above: start.lines };
         let check = || chunk.check().map_err(|error| Error::input(&input.name, error));

@@ -8,6 +8,7 @@ mod corpus;
 mod dataset;
 #[cfg(unix)]
 mod faults;
+mod filter;
 mod grids;
 mod lines;
 mod mutation;

@@ -110,3 +110,64 @@ fn text_after_the_z_of_a_file_of_answers_fails_the_check() {
         );
     }
 }
+
+#[test]
+fn each_value_of_a_column_is_scored_as_its_rows_alone_would_be() {
+    let labels = ["10", "9", "", "b\u{1b}[31m", "10", "9"];
+    let row = |row: usize| {
+        let label = Some(labels[row]).filter(|label| !label.is_empty());
+        let object = serde_json::json!({
+            "quiz": PUZZLE, "reply": answers()[row].0, "level": label, "meta": { "a": { "level": label } },
+        });
+        format!("{object}\n")
+    };
+    let replies: String = answers().iter().map(|(answer, _)| format!("{answer}\n")).collect();
+    let folder = Folder::with(&[("t.jsonl", &(0..6).map(row).collect::<String>()), ("replies", &replies)]);
+    folder.run("filter t.jsonl -o t.csv").ok();
+    folder.run("filter t.jsonl -o t.parquet").ok();
+    let saved = || serde_json::from_str::<serde_json::Value>(&folder.read("score.json")).unwrap();
+    let expected = ["9", "10", labels[3], ""].map(|label| {
+        let rows: String = (0..6).filter(|&row| labels[row] == label).map(row).collect();
+        std::fs::write(folder.path("part"), rows).unwrap();
+        folder.run("verify part --column quiz --answer-column reply --json score.json");
+        let mut alone = saved();
+        alone.as_object_mut().unwrap().retain(|key, _| key != "version" && key != "other_problems");
+        alone["value"] = Some(label).filter(|label| !label.is_empty()).into();
+        alone
+    });
+    for table in ["t.jsonl", "t.csv", "t.parquet"] {
+        for (by, rest) in [
+            ("level", "--answer-column reply"),
+            ("meta.a.level", "--answer-column reply -o verdicts.parquet"),
+            ("LEVEL", "replies"),
+        ] {
+            let ran = folder.run(&format!("verify {table} {rest} --column quiz --by {by} --json score.json"));
+            assert_eq!(ran.status, 1, "{table} {by}: {}", ran.err);
+            assert_eq!(
+                saved()["by"],
+                serde_json::json!({ "column": by, "groups": expected }),
+                "{table} {by}"
+            );
+            assert!(ran.err.contains("\n  \"9\": accuracy 50.00% (1 of 2), "), "{}", ran.err);
+            assert!(ran.err.contains("\n  no value: ") && !ran.err.contains('\u{1b}'), "{}", ran.err);
+        }
+        let by =
+            |name| folder.run(&format!("verify {table} --column quiz --answer-column reply --by {name}"));
+        by("levl").assert_refused("no column \"levl\"; the columns are");
+        by("meta.levl").assert_refused("no row has a value");
+    }
+}
+
+#[test]
+fn the_values_to_score_by_are_limited() {
+    let by = |labels: Vec<String>| {
+        let rows: String =
+            labels.iter().map(|label| format!("{label},.234341221434321,1234341221434321\n")).collect();
+        let folder = Folder::with(&[("t", &format!("id,quiz,reply\n{rows}"))]);
+        folder.run("verify t --column quiz --answer-column reply --by id")
+    };
+    let numbers = |count: usize| (0..count).map(|number| number.to_string()).collect();
+    assert_eq!(by(numbers(10_000)).status, 0);
+    by(numbers(10_001)).assert_refused("more than 10000 different values");
+    by(vec!["z".repeat(1001)]).assert_refused("line 2: the value of \"id\" is longer than 1000 bytes");
+}

@@ -102,7 +102,7 @@ fn run_one<'py>(
         boards.add(Notation::PLAIN.board(text.as_bytes()));
         boards
     };
-    let batch = Batch { first: 0, boards: boards(board), answers: answer.map(boards) };
+    let batch = Batch { first: 0, boards: boards(board), answers: answer.map(boards), labels: None };
     if batch.boards.get(0).is_err() {
         return Ok(None);
     }

@@ -6,7 +6,7 @@ mod roles;
 
 pub use evidence::{Evidence, sighting};
 pub use names::is_board_name;
-pub use roles::{Role, Roles};
+pub use roles::{Role, Roles, column_named};
 
 /// How many rows are looked at.
 pub const SAMPLE_ROWS: usize = 200;

@@ -161,6 +161,14 @@ fn several(fields: &[&Evidence], role: &str, remedy: Remedy) -> io::Error {
     refusal(format!("several columns could be the {role}: {}", list(fields)), remedy)
 }
 
+/// The place of the one of some columns that has a name or, failing that, a number.
+pub fn column_named(names: &[Vec<u8>], wanted: &str) -> io::Result<usize> {
+    let column =
+        |(name, place): (&Vec<u8>, usize)| Evidence::new(String::from_utf8_lossy(name).into(), place);
+    let columns: Vec<Evidence> = names.iter().zip(0..).map(column).collect();
+    find(&columns, wanted).map(|found| found.columns.start)
+}
+
 /// The field with a name or, failing that, a number.
 fn find<'a>(fields: &'a [Evidence], wanted: &str) -> io::Result<&'a Evidence> {
     let tests: [&dyn Fn(&&Evidence) -> bool; 3] = [

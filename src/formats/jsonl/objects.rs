@@ -31,10 +31,12 @@ impl Rows for Objects<'_> {
         let object = object(self.puzzle_key, row, origins);
         let values = values(&object, &self.numbers)
             .map_err(|cause| origins.refusal(row, cause, Remedy::WriteJsonl))?;
-        values.into_iter().try_for_each(|json| {
-            let text = json.filter(|&json| json != "null").map(|json| unquoted(json).unwrap_or(json.into()));
-            visit(text.as_deref().map(str::as_bytes))
-        })
+        values.into_iter().try_for_each(|json| visit(json.and_then(text).as_deref().map(str::as_bytes)))
+    }
+
+    fn field(&mut self, table: &Table, column: usize, row: u32, origins: &Origins) -> io::Result<Vec<u8>> {
+        text_at(&object(self.puzzle_key, row, origins), &table.keys[column])
+            .map_err(|cause| io::Error::other(format!("line {}: {cause}", origins.line(row))))
     }
 
     fn entries(
@@ -89,6 +91,22 @@ pub fn values<'a>(object: &'a [u8], numbers: &HashMap<String, usize>) -> io::Res
         Err(io::Error::other(format!("the key {key:?} {fault}")))
     })?;
     Ok(values)
+}
+
+/// The text of the value under a key. It is empty if there is none, as in what is not an object.
+pub fn text_at(object: &[u8], wanted: &str) -> io::Result<Vec<u8>> {
+    let mut found = Vec::new();
+    let read = json::entries(object, |key, json| found.extend((key == wanted).then_some(json)));
+    match found[..] {
+        [json] if read.is_ok() => Ok(text(json).unwrap_or_default().into_owned().into_bytes()),
+        [_, _, ..] => Err(io::Error::other(format!("the key {wanted:?} comes twice"))),
+        _ => Ok(Vec::new()),
+    }
+}
+
+/// A JSON value as a table's field, unless it is null.
+fn text(json: &str) -> Option<Cow<'_, str>> {
+    (json != "null").then(|| unquoted(json).unwrap_or(json.into()))
 }
 
 /// The text of a JSON value, if it is a string.

@@ -55,6 +55,11 @@ impl Rows for Columns<'_> {
         Ok(())
     }
 
+    fn field(&mut self, _: &Table, column: usize, row: u32, origins: &Origins) -> io::Result<Vec<u8>> {
+        let mut text = Vec::new();
+        self.print(column, row, origins, &mut text).map(|()| text)
+    }
+
     fn entries(
         &mut self,
         table: &Table,
