@@ -52,8 +52,10 @@ pub fn minimize_any(
     Ok(dig_out(solver, &grids, seed)?.into_iter().map(result).collect())
 }
 
-/// Each board's search for two solutions and, if it has just one, the puzzle that was dug from it.
-pub fn dig_out(solver: &Solver, boards: &Grids, seed: u64) -> Result<Vec<(Outcome<()>, Option<Dug>)>, Error> {
+/// A board's search for two solutions and, if it has just one, the puzzle that was dug from it.
+type Digging = (Outcome<()>, Option<Dug>);
+
+pub fn dig_out(solver: &Solver, boards: &Grids, seed: u64) -> Result<Vec<Digging>, Error> {
     let Findings { outcomes, solutions } = search(solver, boards);
     if outcomes.iter().any(|outcome| outcome.unfinished() == Some(Unfinished::Cancelled)) {
         return Err(Error::Cancelled);

@@ -56,6 +56,8 @@ pub struct Schema {
     pub status: Option<&'static str>,
     /// Whether it reads a second board from each record.
     pub answers: Answers,
+    /// The field of the puzzles' table whose text it reads as each record's label, if any.
+    pub label: Option<String>,
     /// Whether it gives exactly one record for each board.
     pub one_each: bool,
     /// Whether, in a table, its first column takes the place of the puzzles, and its second that of the
@@ -67,7 +69,14 @@ impl Schema {
     /// These result columns, and a `status`.
     pub fn of(columns: &[(&'static str, Kind)]) -> Schema {
         let columns = columns.iter().map(|&(name, kind)| Column { name, kind }).collect();
-        Schema { columns, status: Some("status"), answers: Answers::Unused, one_each: true, replaces: false }
+        Schema {
+            columns,
+            status: Some("status"),
+            answers: Answers::Unused,
+            label: None,
+            one_each: true,
+            replaces: false,
+        }
     }
 
     /// Whether each of the input's columns reaches the output whole, with no row more, less or changed.

@@ -132,7 +132,7 @@ fn run_one<'py>(
         boards
     };
     let answers = answer.map(|answer| boards(&Notation::PLAIN.of_answers(), answer));
-    let batch = Batch { first: 0, boards: boards(&Notation::PLAIN, board), answers };
+    let batch = Batch { first: 0, boards: boards(&Notation::PLAIN, board), answers, labels: None };
     if batch.boards.get(0).is_err() {
         return Ok(None);
     }

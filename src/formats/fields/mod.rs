@@ -8,7 +8,7 @@ mod roles;
 pub use evidence::{Evidence, Holds, sighting};
 pub use inside::passages;
 pub use names::{is_answer_name, is_board_name};
-pub use roles::{Role, Roles};
+pub use roles::{Role, Roles, column_named};
 
 /// How many rows are looked at.
 pub const SAMPLE_ROWS: usize = 200;
