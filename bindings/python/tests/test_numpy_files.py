@@ -14,7 +14,9 @@ COMMAND = [sys.executable, "-m", "ninefold"]
 
 
 def run(*arguments: object, given: bytes = b"") -> bytes:
-    return subprocess.run([*COMMAND, *map(str, arguments)], input=given, capture_output=True, check=True).stdout
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments)], input=given, capture_output=True, check=True
+    ).stdout
 
 
 def cells(lines: bytes) -> Any:
@@ -23,7 +25,7 @@ def cells(lines: bytes) -> Any:
 
 @pytest.fixture(scope="module")
 def lines() -> bytes:
-    return run("generate", "--count", 3, "--seed", 1)
+    return run("generate", 3, "--seed", 1)
 
 
 @pytest.mark.parametrize("order", "CF")
@@ -63,7 +65,7 @@ def test_tables_become_archives(lines: bytes, kind: str) -> None:
 @pytest.mark.parametrize("size", [4, 6, 9])
 @pytest.mark.parametrize("offset", [-1, 0, 1])
 def test_numpy_reads_every_size(size: int, offset: int) -> None:
-    generate = ["generate", "--count", 2, "--seed", 1, "--size", size]
+    generate = ["generate", 2, "--seed", 1, "--size", size]
     array = run(*generate, "--to", "npy", "--offset", offset)
     assert (np.load(io.BytesIO(array)) == cells(run(*generate)) + offset).all()
     assert run("dedupe", "--offset", offset, given=array) == run("dedupe", given=run(*generate))
