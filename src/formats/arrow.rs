@@ -2,8 +2,7 @@
 
 mod nested;
 
-use super::fields::{self, DEEPEST_PATH, Evidence, Role, Roles};
-use super::jsonl::json;
+use super::fields::{self, Evidence, Role, Roles};
 use super::{Needs, Parsed, Place, refusal};
 use crate::model::{Boards, ParseError};
 use crate::notation::Notation;
@@ -15,7 +14,8 @@ use arrow_array::types::{Float16Type, Float32Type, Float64Type};
 use arrow_array::{Array, ArrayRef, RecordBatch, downcast_integer_array};
 use arrow_buffer::ArrowNativeType;
 use arrow_schema::DataType;
-use std::{borrow::Cow, io, ops::Range};
+use nested::{add_children, field_values};
+use std::{io, ops::Range};
 
 /// Adds each value as a board. A null is [`ParseError::NoBoard`]. Gives `None` for a type that cannot
 /// hold boards.
@@ -172,45 +172,6 @@ fn any_values<'a>(notation: &'a Notation, array: &'a dyn Array) -> Values<'a> {
             _ => Box::new(move |_| Value::Nested(Err(ParseError::NoBoard), length)),
         }
     })
-}
-
-/// The values of the field that a path leads to inside a column, which may be of the type JSON.
-fn field_values<'a>(
-    notation: &'a Notation,
-    array: &'a dyn Array,
-    path: &[String],
-    is_json: bool,
-) -> Values<'a> {
-    if let [key, rest @ ..] = path {
-        let Some(child) = array.as_struct_opt().and_then(|parent| parent.column_by_name(key)) else {
-            return Box::new(|_| Value::Missing);
-        };
-        let value = field_values(notation, child, rest, is_json);
-        return Box::new(move |row| if array.is_null(row) { Value::Missing } else { value(row) });
-    }
-    let value = any_values(notation, array);
-    if !is_json {
-        return value;
-    }
-    Box::new(move |row| match value(row) {
-        Value::Text(Cow::Borrowed(text)) => {
-            json::bare(notation, text).unwrap_or_else(|fault| Value::Nested(Err(fault), text.len()))
-        }
-        other => other,
-    })
-}
-
-/// Adds the fields inside a struct, as yet unseen.
-fn add_children(parent: &mut Evidence, kind: &DataType, fields: &mut Vec<Evidence>) {
-    if let DataType::Struct(children) = kind
-        && parent.path.len() + 1 < DEEPEST_PATH
-    {
-        for child in children {
-            let mut field = parent.child(child.name());
-            add_children(&mut field, child.data_type(), fields);
-            fields.push(field);
-        }
-    }
 }
 
 /// The columns of a table that hold its boards.

@@ -1,14 +1,54 @@
-//! The text inside Arrow's lists and structs.
+//! The fields and the text inside Arrow's structs and lists.
 
-use super::{spans, values};
-use crate::formats::fields::passages;
+use super::{Values, any_values, spans, values};
+use crate::formats::fields::{DEEPEST_PATH, Evidence, passages};
+use crate::formats::jsonl::json;
 use crate::model::ParseError;
 use crate::notation::Notation;
 use crate::notation::value::{MAX_RECORD, Value};
 use arrow_array::{Array, cast::AsArray};
 use arrow_schema::DataType;
 use jiter::JsonValue;
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
+
+/// The values of the field that a path leads to inside a column, which may be of the type JSON.
+pub fn field_values<'a>(
+    notation: &'a Notation,
+    array: &'a dyn Array,
+    path: &[String],
+    is_json: bool,
+) -> Values<'a> {
+    if let [key, rest @ ..] = path {
+        let Some(child) = array.as_struct_opt().and_then(|parent| parent.column_by_name(key)) else {
+            return Box::new(|_| Value::Missing);
+        };
+        let value = field_values(notation, child, rest, is_json);
+        return Box::new(move |row| if array.is_null(row) { Value::Missing } else { value(row) });
+    }
+    let value = any_values(notation, array);
+    if !is_json {
+        return value;
+    }
+    Box::new(move |row| match value(row) {
+        Value::Text(Cow::Borrowed(text)) => {
+            json::bare(notation, text).unwrap_or_else(|fault| Value::Nested(Err(fault), text.len()))
+        }
+        other => other,
+    })
+}
+
+/// Adds the fields inside a struct, as yet unseen.
+pub fn add_children(parent: &mut Evidence, kind: &DataType, fields: &mut Vec<Evidence>) {
+    if let DataType::Struct(children) = kind
+        && parent.path.len() + 1 < DEEPEST_PATH
+    {
+        for child in children {
+            let mut field = parent.child(child.name());
+            add_children(&mut field, child.data_type(), fields);
+            fields.push(field);
+        }
+    }
+}
 
 /// Whether values of a type may have text or named parts inside them.
 pub fn has_text(kind: &DataType) -> bool {

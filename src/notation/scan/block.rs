@@ -65,7 +65,8 @@ impl Block {
 fn row<'a>(notation: &Notation, line: &'a [u8], blanks: Blanks) -> (Row, &'a [u8]) {
     let row = Row::new(notation, line, blanks);
     // A full stop after spaced cells makes the first of them seem a label.
-    let ends_sentence = matches!(line.trim_ascii_end(), [.., b' ', b'0'..=b'9', b'.']);
+    let ends_sentence =
+        matches!(line.trim_ascii_end(), [.., b' ', last, b'.'] if last.is_ascii_alphanumeric());
     let is_doubtful = match row {
         Row::Cells(whole) => whole.number.is_some() && ends_sentence,
         other => matches!(other, Row::Damaged(_)),
