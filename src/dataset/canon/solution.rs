@@ -50,9 +50,13 @@ fn try_top_band<S: Simd>(simd: S, rows: &[Row; 9], top: [usize; 3], best: &mut [
                     let [a, b, c] = [&rows[start], &rows[start + 1], &rows[start + 2]];
                     *names = sorted([naming.of(a), naming.of(b), naming.of(c)]);
                 }
-                let ([d, e, f], [g, h, i]) = (lower[0].min(lower[1]), lower[0].max(lower[1]));
+                // Rows differ in their first cells, so the top ones order the bands.
+                let [[d, e, f], [g, h, i]] =
+                    if lower[0][0] < lower[1][0] { lower } else { [lower[1], lower[0]] };
                 let named = [naming.of(first), naming.of(second), naming.of(&rows[top[2]]), d, e, f, g, h, i];
-                *best = named.min(*best);
+                if named < *best {
+                    *best = named;
+                }
             }
         }
     }
@@ -92,14 +96,19 @@ struct Naming<S: Simd> {
 impl<S: Simd> Naming<S> {
     #[inline(always)]
     fn new(simd: S, top: &Row, columns: &[u8; 9]) -> Self {
-        let mut last_to_first = [15; 16];
-        let mut names = [0; 16];
-        for (place, &column) in columns.iter().enumerate() {
-            last_to_first[8 - place] = column;
-            names[usize::from(top[usize::from(column) % 16]) % 16] = place as u8 + 1;
+        // Both are built in registers: a vector that is loaded from bytes just stored has to wait for them.
+        let order = columns
+            .iter()
+            .fold(u128::from_le_bytes([15; 16]), |order, &column| order << 8 | u128::from(column));
+        let last_to_first = u8x16::from_slice(simd, &order.to_le_bytes());
+        let digits = u8x16::from_slice(simd, top).swizzle_dyn_within_blocks(last_to_first);
+        let every_digit = u8x16::from_slice(simd, &std::array::from_fn::<u8, 16, _>(|digit| digit as u8));
+        let mut names = u8x16::splat(simd, 0);
+        for place in 0..9 {
+            let digit = digits.swizzle_dyn_within_blocks(u8x16::splat(simd, place));
+            names = digit.simd_eq(every_digit).select(u8x16::splat(simd, 9 - place), names);
         }
-        let last_to_first = u8x16::from_slice(simd, &last_to_first);
-        Naming { simd, last_to_first, names: u8x16::from_slice(simd, &names) }
+        Naming { simd, last_to_first, names }
     }
 
     #[inline(always)]
