@@ -46,3 +46,9 @@ pub fn main(launcher: &[OsString], arguments: impl IntoIterator<Item = OsString>
         }
     }
 }
+
+/// The format that `--from` takes a word for.
+pub fn format(word: &str) -> Result<crate::Format, crate::UnknownName> {
+    let all = <crate::Format as clap::ValueEnum>::value_variants();
+    crate::model::names::find("format", all, crate::Format::name, word)
+}

@@ -77,7 +77,14 @@ impl<'a, S: Source> Run<'a, S> {
             return Err(Error::Impossible(format!("there are {rows} puzzles but {answers} answers")));
         }
         let share = rows.div_ceil(threads.map_or(USUAL_THREADS, NonZeroUsize::get));
-        Ok(Run { job, boards, answers, notation, block: block(job, notation, share), unproven: AtomicU64::new(0) })
+        Ok(Run {
+            job,
+            boards,
+            answers,
+            notation,
+            block: block(job, notation, share),
+            unproven: AtomicU64::new(0),
+        })
     }
 
     /// How many records each block but the last gives.

@@ -45,7 +45,8 @@ __all__ = [
 ]
 
 _SOLVE, _SOLVE_UNIQUE = Job.solve(False), Job.solve(True)
-_VERIFY, _CANON, _RATE, _EXPLAIN = Job.verify(), Job.canon(), Job.rate(), Job.explain()
+_VERIFY, _CANON, _RATE = Job.verify(), Job.canon(), Job.rate()
+_EXPLAIN, _ORDER = Job.explain(False), Job.explain(True)
 
 
 class BoardError(ValueError):
@@ -92,7 +93,7 @@ def read(
     *,
     column: str | int | None = None,
     format: str | None = None,
-    offset: int | None = None,
+    offset: int = 0,
     size: int | None = None,
     box: Box | None = None,
     symbols: str | None = None,
@@ -103,6 +104,7 @@ def read(
     """The boards of any file that the command reads. `column` is a name, or a number from 1."""
     call = Call.of(size, box, symbols, "auto", threads)
     given = Converted(Container([]), output)
+    at_least(-128, "offset", offset, 127)
     name = None if column is None else str(column)
     given.native = _native.read(path, name, format, offset, call.reading, not return_status, threads)
     columns = tuple(map(given.column, call.columns(Job.identity(), given, None, return_status)))
@@ -123,7 +125,15 @@ def solve(
 ) -> Any:
     """Each board's first solution. With `unique`, a board that has several fails too."""
     return _run(
-        _SOLVE_UNIQUE if unique else _SOLVE, boards, return_status, threads, size, box, symbols, max_guesses, output
+        _SOLVE_UNIQUE if unique else _SOLVE,
+        boards,
+        return_status,
+        threads,
+        size,
+        box,
+        symbols,
+        max_guesses,
+        output,
     )
 
 
@@ -140,7 +150,9 @@ def count(
 ) -> Any:
     """The number of each board's solutions, or `limit` if it has at least that many. None lifts the limit."""
     at_least(1, "limit", limit)
-    return _run(Job.count(limit), boards, return_status, threads, size, box, symbols, max_guesses, gives_boards=False)
+    return _run(
+        Job.count(limit), boards, return_status, threads, size, box, symbols, max_guesses, gives_boards=False
+    )
 
 
 def verify(
@@ -210,7 +222,9 @@ def minimize(
     threads: int | None = None,
 ) -> Any:
     """Each puzzle without its redundant clues. `seed` decides the order in which they are tried."""
-    return _run(Job.minimize(_seed(seed)), boards, return_status, threads, size, box, symbols, max_guesses, output)
+    return _run(
+        Job.minimize(_seed(seed)), boards, return_status, threads, size, box, symbols, max_guesses, output
+    )
 
 
 def shuffle(
@@ -279,6 +293,7 @@ def rate(
 def explain(
     boards: Any,
     *,
+    order: bool = False,
     size: int | None = None,
     box: Box | None = None,
     symbols: str | None = None,
@@ -286,7 +301,12 @@ def explain(
     return_status: bool = False,
     threads: int | None = None,
 ) -> Any:
-    """Each puzzle's steps: `Steps`, which read as a list of dicts, or in an Arrow column JSON text."""
+    """Each puzzle's steps: `Steps`, which read as a list of dicts, or in an Arrow column JSON text.
+
+    `order` gives instead an array (N, n*n) of which placement fills each cell, from 1, with 0 for a clue.
+    """
+    if order:
+        return _run(_ORDER, boards, return_status, threads, size, box, symbols, max_guesses, "numpy")
     call = Call.of(size, box, symbols, max_guesses, threads)
     given = call.container(boards)
     steps, *statuses = call.columns(_EXPLAIN, given, None, return_status)

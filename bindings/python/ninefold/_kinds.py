@@ -5,7 +5,19 @@ from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import Any, Literal
 
-from ._containers import Arrow, Container, Digits, MaskedDigits, Pandas, Polars, PyArrow, Text, is_a, is_null, plain
+from ._containers import (
+    Arrow,
+    Container,
+    Digits,
+    MaskedDigits,
+    Pandas,
+    Polars,
+    PyArrow,
+    Text,
+    is_a,
+    is_null,
+    plain,
+)
 from ._native import Board, Reading
 from ._shapes import shape_of
 

@@ -21,7 +21,7 @@ pub fn read(
     path: PathBuf,
     column: Option<String>,
     format: Option<&str>,
-    offset: Option<i64>,
+    offset: i8,
     reading: &Reading,
     strict: bool,
     threads: Option<NonZeroUsize>,
@@ -31,10 +31,10 @@ pub fn read(
     // So that no other column is decoded.
     pipeline.to = Some(Format::Line);
     pipeline.read.column = column;
-    pipeline.read.from = format.map(str::parse).transpose().map_err(value_error)?;
+    pipeline.read.from = format.map(ninefold::cli::format).transpose().map_err(value_error)?;
     pipeline.read.size = reading.told.size;
     pipeline.read.symbols = reading.told.symbols;
-    if offset.is_some() {
+    if offset != 0 {
         return Err(value_error("offset= is not supported"));
     }
 

@@ -7,6 +7,7 @@ use ninefold::internal::Identity;
 use ninefold::jobs::{self, Solutions};
 use pyo3::prelude::*;
 use std::num::{NonZeroU32, NonZeroU64};
+use std::str::FromStr;
 
 #[pyclass(frozen, module = "ninefold._native")]
 pub struct Job(pub Box<dyn jobs::Job>, pub Marks);
@@ -29,6 +30,10 @@ impl Job {
         set(&mut job);
         Job::of(job)
     }
+}
+
+fn parsed<T: FromStr<Err: ToString>>(names: &[String]) -> PyResult<Vec<T>> {
+    names.iter().map(|name| name.parse().map_err(value_error)).collect()
 }
 
 #[pymethods]
@@ -78,6 +83,31 @@ impl Job {
     }
 
     #[staticmethod]
+    #[expect(clippy::too_many_arguments, reason = "Python passes each of the tests")]
+    fn filter(
+        solutions: Option<&str>,
+        minimal: bool,
+        clues: Option<(usize, usize)>,
+        grades: Vec<String>,
+        techniques: Vec<String>,
+        share: Option<(f64, f64)>,
+        invert: bool,
+        first: Option<u64>,
+    ) -> PyResult<Job> {
+        let mut job = jobs::Filter::default();
+        job.tests.solutions = solutions.map(str::parse).transpose().map_err(value_error)?;
+        job.tests.minimal = minimal;
+        job.tests.clues = clues.map(|(fewest, most)| fewest..=most);
+        job.tests.grades = parsed(&grades)?;
+        job.tests.techniques = parsed(&techniques)?;
+        job.tests.share = share.map(|(from, to)| from..to);
+        job.tests.check().map_err(run_error)?;
+        job.invert = invert;
+        job.first = first;
+        Ok(Job::of(job))
+    }
+
+    #[staticmethod]
     fn minimize(seed: u64) -> Job {
         Job::with(|job: &mut jobs::Minimize| job.seed = seed)
     }
@@ -102,7 +132,10 @@ impl Job {
     }
 
     #[staticmethod]
-    fn explain() -> Job {
-        Job::with(|job: &mut jobs::Explain| job.json = true)
+    fn explain(order: bool) -> Job {
+        Job::with(|job: &mut jobs::Explain| {
+            job.json = true;
+            job.order = order;
+        })
     }
 }

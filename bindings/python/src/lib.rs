@@ -100,13 +100,18 @@ fn run<'py>(
     let parts = sheet.parts(run.records_per_block());
     let stores =
         parts.into_iter().map(|mut part| move |records| part.store(&records, container, notation)).collect();
-    let shared = threads::run(py, solver(max_guesses), threads, |solver, cancelled| run.share(solver, cancelled, stores))?;
+    let shared = threads::run(py, solver(max_guesses), threads, |solver, cancelled| {
+        run.share(solver, cancelled, stores)
+    })?;
     if let Some(failure) = shared.map_err(stop_error)?.filter(|_| !with_status) {
         return Err(board_error(failure));
     }
     if let count @ 1.. = run.unproven() {
         let cause = "a search gave up, so its clue was kept";
-        warn(py, format!("{count} of the puzzles may not be minimal: {cause}{}", advice(Some(Remedy::MaxGuesses))))?;
+        warn(
+            py,
+            format!("{count} of the puzzles may not be minimal: {cause}{}", advice(Some(Remedy::MaxGuesses))),
+        )?;
     }
     sheet.blank_out(|record| boards.is_null(record / job.copies()));
     sheet.into_columns(py, container, notation, with_status)

@@ -120,7 +120,9 @@ impl<'py> Sheet<'py> {
             .map_err(|_| PyMemoryError::new_err(format!("no room for {rows} results")))?;
         drop(std::hint::black_box(trial));
         let column = |kind| match kind {
-            Kind::Board | Kind::Solution => Bytes::new(py, rows * stride, container).map(Column::Boards),
+            Kind::Board | Kind::Solution | Kind::Cells => {
+                Bytes::new(py, rows * stride, container).map(Column::Boards)
+            }
             Kind::Number | Kind::Position => Ok(Column::Numbers(vec![0; rows])),
             _ => Ok(Column::Texts(vec![Cow::Borrowed(""); rows])),
         };
@@ -232,6 +234,9 @@ impl Part<'_> {
                             .step_by(width)
                             .zip(grid.digits)
                             .for_each(|(low, &digit)| *low = digit);
+                    }
+                    (Column::Boards(bytes), Value::Cells(numbers), Some(1)) => {
+                        bytes[row * cells..][..cells].copy_from_slice(numbers)
                     }
                     (Column::Numbers(numbers), Value::Number(number), _) => numbers[row] = number as i64,
                     (Column::Texts(texts), Value::Text(text), _) => texts[row] = text.to_owned().into(),

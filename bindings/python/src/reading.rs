@@ -2,8 +2,8 @@
 
 use crate::input::{Given, Source};
 use crate::{advice, value_error};
-use ninefold::internal::{GridView, Notation, Source as _, Told};
 use ninefold::Size;
+use ninefold::internal::{GridView, Notation, Source as _, Told};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 
@@ -46,7 +46,9 @@ impl Reading {
                 let size = self.told.size.or(Some(digits.size));
                 (Told { size, ..self.told }.notation(), digits.are_marks())
             }
-            Source::File(boards) => (Notation::new(boards.size(), boards.symbols), boards.grids().marks().is_some()),
+            Source::File(boards) => {
+                (Notation::new(boards.size(), boards.symbols), boards.grids().marks().is_some())
+            }
             Source::Positions(..) => (self.told.notation(), false),
             _ => {
                 let found = py.detach(|| boards.notation(&self.told));

@@ -1,8 +1,8 @@
 //! The jobs that keep some rows and drop the rest.
 
-use crate::{Given, Job, Reading, board_error, run_error, solver, stop_error, threads};
+use crate::{Given, Job, Reading, board_error, run_error, solver, stop_error, threads, value_error};
 use ninefold::internal::Run;
-use ninefold::jobs::Dedupe;
+use ninefold::jobs::{Dedupe, DedupeBy};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use std::num::NonZeroUsize;
@@ -14,8 +14,13 @@ pub struct Classes(Dedupe);
 #[pymethods]
 impl Classes {
     #[new]
-    fn new() -> Classes {
-        Classes(Dedupe::only_noting())
+    fn new(by: &str) -> PyResult<Classes> {
+        let by = match by {
+            "puzzle" => DedupeBy::Puzzle,
+            "solution" => DedupeBy::Solution,
+            _ => return Err(value_error(format!("by must be puzzle or solution, not {by:?}"))),
+        };
+        Ok(Classes(Dedupe::only_noting().by(by)))
     }
 
     /// The job that adds its boards' classes to these. It serves for one run.

@@ -45,7 +45,16 @@ class Column:
         return self.values[key]
 
 
-WRAPS = [list, cells, np.array, pa.array, pl.Series, pd.Series, Column, lambda boards: np.array(cells(boards))]
+WRAPS = [
+    list,
+    cells,
+    np.array,
+    pa.array,
+    pl.Series,
+    pd.Series,
+    Column,
+    lambda boards: np.array(cells(boards)),
+]
 WRAPS += [lambda boards: [Board(board) for board in boards], lambda boards: Tensor(cells(boards))]
 WRAPS += [lambda boards: np.array(boards, "S"), lambda boards: Column(cells(boards))]
 
@@ -60,14 +69,22 @@ def test_any_container_gives_any_output(wrap):
     assert set(map(str, ninefold.verify(boards, wrap(SOLUTIONS)))) == {"correct"}
     for function in ninefold.canon, ninefold.minimize:
         assert function(boards, output="list") == function(PUZZLES)
-    assert ninefold.shuffle(boards, copies=2, seed=1, output="list") == ninefold.shuffle(PUZZLES, copies=2, seed=1)
+    assert ninefold.shuffle(boards, copies=2, seed=1, output="list") == ninefold.shuffle(
+        PUZZLES, copies=2, seed=1
+    )
 
 
 def test_results_come_back_as_they_were_given():
     rows = cells(PUZZLES)
-    assert ninefold.solve([None, *rows], return_status=True) == ([None, *cells(SOLUTIONS)], [None] + ["solved"] * 20)
+    assert ninefold.solve([None, *rows], return_status=True) == (
+        [None, *cells(SOLUTIONS)],
+        [None] + ["solved"] * 20,
+    )
     assert ninefold.solve(rows[0]) == cells(SOLUTIONS)[0]
-    assert ninefold.solve(np.reshape(rows[0], (9, 9)).tolist()) == np.reshape(cells(SOLUTIONS)[0], (9, 9)).tolist()
+    assert (
+        ninefold.solve(np.reshape(rows[0], (9, 9)).tolist())
+        == np.reshape(cells(SOLUTIONS)[0], (9, 9)).tolist()
+    )
     assert ninefold.rate(rows) == ninefold.rate(PUZZLES)
     assert ninefold.solve(np.array([PUZZLES[0], None], object)).tolist() == [SOLUTIONS[0], None]
     assert ninefold.solve(Board(PUZZLES[0])) == Board(SOLUTIONS[0])
@@ -102,11 +119,19 @@ def test_read(tmp_path):
         ninefold.read(tmp_path / "missing")
 
 
+def test_read_refuses_an_unknown_format(tmp_path):
+    with pytest.raises(ValueError, match="jsonl"):
+        ninefold.read(tmp_path, format="xml")
+
+
 def test_read_names_a_bad_record(tmp_path):
     (path := tmp_path / "bad").write_text(f"{PUZZLES[0]}\n{PUZZLES[1][1:]}\n{PUZZLES[2]}\n")
     with pytest.raises(ninefold.BoardError, match=r"board 1: .*bad:2: "):
         ninefold.read(path)
-    assert ninefold.read(path, return_status=True) == ([PUZZLES[0], None, PUZZLES[2]], ["ok", "invalid", "ok"])
+    assert ninefold.read(path, return_status=True) == (
+        [PUZZLES[0], None, PUZZLES[2]],
+        ["ok", "invalid", "ok"],
+    )
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
@@ -135,7 +160,9 @@ def test_dedupe_by_solution():
 def test_filter():
     ratings = dict(zip(PUZZLES, ninefold.rate(PUZZLES), strict=True))
     assert ninefold.filter(PUZZLES, clues=(24, 25)) == [p for p in PUZZLES if 56 <= p.count(".") <= 57] != []
-    assert ninefold.filter(PUZZLES, grade="easy", invert=True) == [p for p in PUZZLES if ratings[p].grade != "easy"]
+    assert ninefold.filter(PUZZLES, grade="easy", invert=True) == [
+        p for p in PUZZLES if ratings[p].grade != "easy"
+    ]
     assert ninefold.filter(["." * 81, *PUZZLES], solutions="many") == ["." * 81]
     assert ninefold.filter(PUZZLES * 20 + ["bad"], first=70, threads=3) == (PUZZLES * 4)[:70]
     halves = [ninefold.filter(PUZZLES, share=share) for share in [(0, 50), (50, 100)]]
@@ -153,3 +180,9 @@ def test_a_bad_row_among_nulls_raises_unless_that_is_waived():
 def test_generate_warns_of_puzzles_that_may_not_be_minimal():
     with pytest.warns(RuntimeWarning, match="may not be minimal"):
         ninefold.generate(5, seed=1, size=12, max_guesses=0)
+
+
+def test_order_numbers_the_placements():
+    for order, steps in zip(ninefold.explain(PUZZLES, order=True), ninefold.explain(PUZZLES), strict=True):
+        placed = [cell["row"] * 9 + cell["column"] - 10 for step in steps for cell in step.get("placed", [])]
+        assert order[placed].tolist() == list(range(1, np.count_nonzero(order) + 1))

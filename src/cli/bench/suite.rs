@@ -51,12 +51,12 @@ impl Set {
     fn read(path: &Path, name: String, read: &ReadOptions) -> Result<Set> {
         let collect = Collect::up_to(MAX_CELLS);
         let pipeline = Pipeline { read: read.clone(), ..Pipeline::default() };
-        let summary =
-            pipeline.run(collect.clone(), vec![options::input(path)], io::sink(), |_| {})?;
+        let summary = pipeline.run(collect.clone(), vec![options::input(path)], io::sink(), |_| {})?;
         if let Some(problem) = summary.described.first() {
             bail!("{problem}");
         }
-        let all = collect.close().with_context(|| format!("{}: there are no boards to time", path.display()))?;
+        let all =
+            collect.close().with_context(|| format!("{}: there are no boards to time", path.display()))?;
         Ok(Set { name, boards: all.grids().clone(), symbols: all.symbols, solutions: None })
     }
 }

@@ -53,7 +53,11 @@ impl Collect {
                 all.len()
             }
         };
-        if held as u64 <= most { Ok(()) } else { Err(Error::TooMany { what: "boards to hold in memory", most }) }
+        if held as u64 <= most {
+            Ok(())
+        } else {
+            Err(Error::TooMany { what: "boards to hold in memory", most })
+        }
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Selection {
     pub kept: Vec<usize>,
     /// The first row that it could not judge, nulls apart.
     pub failure: Option<Failure>,
+    /// Whether the job wants no more rows.
+    is_last: bool,
 }
 
 impl<S: Source> Run<'_, S> {
@@ -29,7 +31,7 @@ impl<S: Source> Run<'_, S> {
                     break;
                 }
                 let selection = self.select_block(solver, first);
-                stopped.fetch_or(selection.is_err(), Relaxed);
+                stopped.fetch_or(!selection.as_ref().is_ok_and(|selection| !selection.is_last), Relaxed);
                 done.push((first, selection));
             }
             done
@@ -39,12 +41,16 @@ impl<S: Source> Run<'_, S> {
             return Err(Stop::Error(Error::Cancelled));
         }
         blocks.sort_unstable_by_key(|(first, _)| *first);
-        blocks.into_iter().try_fold(Selection::default(), |mut all, (_, block)| {
-            let Selection { kept, failure } = block?;
+        let mut all = Selection::default();
+        for (_, block) in blocks {
+            let Selection { kept, failure, is_last } = block?;
             all.kept.extend(kept);
             all.failure = all.failure.or(failure);
-            Ok(all)
-        })
+            if is_last {
+                break;
+            }
+        }
+        Ok(all)
     }
 
     fn select_block(&self, solver: &Solver, first: usize) -> Result<Selection, Stop> {
@@ -57,7 +63,12 @@ impl<S: Source> Run<'_, S> {
         if let Some(failure) = ambiguous(&batch, first) {
             return Err(Stop::Ambiguous(failure));
         }
-        Ok(Selection { kept, failure: self.first_problem(&batch, first, remarks.map_err(Stop::Error)?) })
+        let remarks = remarks.map_err(Stop::Error)?;
+        let end = remarks.ends_after;
+        let failure = self
+            .first_problem(&batch, first, remarks)
+            .filter(|failure| end.is_none_or(|end| failure.row < first + end));
+        Ok(Selection { kept, failure, is_last: end.is_some() })
     }
 
     /// Such a job cannot be run again on one row, so this makes do with what it has said.
