@@ -8,10 +8,11 @@ pub mod choice;
 mod csv;
 mod encoder;
 mod fields;
-mod jsonl;
+pub mod jsonl;
 mod layout;
 mod line_ends;
 mod needs;
+pub mod numpy;
 pub mod parquet;
 mod parsed;
 pub mod plain;
@@ -22,6 +23,7 @@ mod writer;
 
 pub use arrow::boards_from_arrow;
 pub use encoder::{Body, Encoder, Heading};
+pub use fields::SAMPLE_ROWS;
 pub use layout::Layout;
 pub use line_ends::{first_text, line_at, lines, whole_lines};
 pub use needs::{Format, Needs, ReadOptions, Style};
@@ -29,4 +31,5 @@ pub use parsed::{Parsed, Place};
 pub use table::Origins;
 pub use writer::Writer;
 
-use refusal::refusal;
+use refusal::no_board;
+pub use refusal::{holds_no_board, refusal};

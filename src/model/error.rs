@@ -123,12 +123,16 @@ pub enum Remedy {
     SecondInput,
     /// Name the input's format.
     InputFormat,
+    /// Read the input as free text.
+    FreeText,
     /// Give the boards' size.
     Size,
     /// Turn the boxes, to those of this size.
     Boxes(Size),
     /// Give the symbols.
     Symbols,
+    /// Say that an array's cells are this much higher.
+    Offset(i8),
     /// Allow more guesses.
     MaxGuesses,
     /// Ask for a column of notes.
@@ -139,6 +143,8 @@ pub enum Remedy {
     WriteJsonl,
     /// Write Parquet, which holds any type.
     WriteParquet,
+    /// Write `.npz`, which holds several arrays.
+    WriteNpz,
     /// Write to a file.
     WriteFile,
     /// Raise the limit on solutions.

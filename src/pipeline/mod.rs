@@ -10,14 +10,17 @@
 //! slows everything before it.
 
 mod answers;
+mod arrays;
 mod bytes;
 mod crew;
 mod cutter;
+mod document;
 mod input;
 mod mapped;
 mod open;
 mod reader;
 mod source;
+mod sources;
 mod summary;
 mod worker;
 
@@ -62,6 +65,8 @@ pub struct Pipeline {
     pub read: ReadOptions,
     /// The output's format; by default lines, or the input's own for a job that passes its records on.
     pub to: Option<Format>,
+    /// How much higher every cell of the boards in an array is written, blanks too.
+    pub offset: i8,
     /// Whether grids tell clues from filled digits by colour.
     pub colour: bool,
     /// Whether the output is a terminal, to which Parquet is never written.
@@ -115,8 +120,13 @@ impl Pipeline {
         // chunk's buffers for the next one instead of faulting them in afresh.
         drop(hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
 
-        let style =
-            Style { schema: job.schema(), format: self.to, colour: self.colour, terminal: self.terminal };
+        let style = Style {
+            schema: job.schema(),
+            format: self.to,
+            colour: self.colour,
+            terminal: self.terminal,
+            offset: self.offset,
+        };
         let needs = self.needs(if answers.is_some() { Answers::Unused } else { style.schema.answers });
         let feed = answers.map(|input| AnswerFeed::new(input, self.needs_of_answers())).transpose()?;
         let cancel = CancelOnDrop(Arc::default());
@@ -124,7 +134,7 @@ impl Pipeline {
         let run = Arc::new(Run { job, solver, position: Turnstile::new((Default::default(), feed)) });
         let crew = Crew::new(self.threads)?;
         let (queue, slots) = sync_channel(crew.workers + 14);
-        let reader = Reader { run: run.clone(), crew, queue, style, needs };
+        let reader = Reader { run: run.clone(), crew, queue, style, needs, chunks: 0 };
         // Not scoped: after an error, the run must not wait for an input that has gone quiet.
         let reader = thread::Builder::new().name("reader".into()).spawn(|| reader.read_all(inputs, sizes));
         let reader = reader.map_err(|error| Error::Thread(error.to_string()))?;
@@ -146,14 +156,15 @@ impl Pipeline {
                 return Ok(summary);
             }
         }
-        let last_heading = reader.join().map_err(|_| died())??;
+        let ending = reader.join().map_err(|_| died())??;
+        summary.skipped = ending.skipped;
         if let Some(remarks) =
             run.position.peek(|(_, feed)| feed.as_mut().map(|feed| feed.finish(&first_name)))
         {
             summary.append(remarks?);
             watch(&summary);
         }
-        writer.finish(last_heading).map_err(Error::Output)?;
+        writer.finish(ending.heading).map_err(Error::Output)?;
         Ok(summary)
     }
 
@@ -166,13 +177,16 @@ impl Pipeline {
             notation: self.read.told().notation(),
             answers_only: false,
             passes_columns,
-            fixes_columns: passes_columns && self.to != Some(Format::Jsonl),
+            fixes_columns: passes_columns && !matches!(self.to, Some(Format::Jsonl | Format::Json)),
         }
     }
 
     fn needs_of_answers(&self) -> Needs {
-        let options =
-            ReadOptions { answer_column: self.read.answer_column.clone(), ..ReadOptions::default() };
+        let options = ReadOptions {
+            answer_column: self.read.answer_column.clone(),
+            offset: self.read.offset,
+            ..ReadOptions::default()
+        };
         Needs { options, answers_only: true, ..Needs::default() }
     }
 }

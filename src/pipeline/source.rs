@@ -1,12 +1,13 @@
 //! An open input, which gives chunks whatever its format.
 
+use super::arrays::ArrayCutter;
 use super::bytes::Text;
 use super::cutter::Cutter;
-use super::input::Origin;
-use super::open::{Content, open};
+use super::document;
+use super::open::Content;
 use crate::formats::parquet::{Batches, Decoded, Others, Parquet, Undecoded};
 use crate::formats::{self, Layout, Needs, Parsed, Place, Style};
-use crate::model::ParseError;
+use crate::model::{Boards, ParseError};
 use std::{io, sync::Arc};
 
 /// A worker's piece of an input.
@@ -77,6 +78,7 @@ const POSITIONS_PER_CHUNK: u64 = 512;
 enum Body {
     Text(Cutter),
     Parquet(Batches),
+    Arrays(ArrayCutter),
     Positions { done: u64, count: u64 },
 }
 
@@ -85,33 +87,50 @@ pub struct Source {
     /// The lines above the first chunk.
     pub skipped_lines: u64,
     body: Body,
+    ahead: Option<Chunk>,
 }
 
 impl Source {
     /// `style` is that of the output, if the input's rows go to one.
-    pub fn open(origin: Origin, needs: &Needs, style: Option<&Style>) -> io::Result<Source> {
-        let source =
-            |layout, skipped_lines, body| Ok(Source { layout: Arc::new(layout), skipped_lines, body });
-        if let Origin::Positions { count } = origin {
-            return source(Layout::Positions(needs.notation), 0, Body::Positions { done: 0, count });
-        }
-        match open(origin, needs.options.from)? {
+    pub fn open(content: Content, needs: &Needs, style: Option<&Style>) -> io::Result<Source> {
+        let source = |layout, skipped_lines, body| {
+            Ok(Source { layout: Arc::new(layout), skipped_lines, body, ahead: None })
+        };
+        let of_arrays = |(arrays, cutter)| source(Layout::Arrays(arrays), 0, Body::Arrays(cutter));
+        match content {
             Content::Text { bytes, live } => {
-                let mut cutter = Cutter::new(bytes, live);
+                let needs = &mut needs.clone();
+                let mut cutter = Cutter::new(document::as_lines(bytes, needs)?, live);
                 let (layout, skipped_lines) = cutter.find_layout(needs)?;
                 source(layout, skipped_lines, Body::Text(cutter))
             }
+            Content::Npy(bytes) => of_arrays(ArrayCutter::of_npy(bytes, needs)?),
+            Content::Npz(file) => of_arrays(ArrayCutter::of_npz(file, needs)?),
             Content::Parquet(file) => {
                 let (layout, batches) = Parquet::open(file, needs, style.map_or(Others::Unread, others))?;
                 source(Layout::Parquet(layout), 0, Body::Parquet(batches))
             }
+            Content::Positions(count) => {
+                source(Layout::Positions(needs.notation), 0, Body::Positions { done: 0, count })
+            }
+            Content::Several(_) => unreachable!("each of its members is a source"),
         }
     }
 
+    /// The boards of the first chunk, which is still to come from `next`.
+    pub fn first_boards(&mut self) -> io::Result<Boards> {
+        self.ahead = self.next()?.map(Cut::decode).transpose()?;
+        Ok(self.ahead.as_ref().map(|chunk| chunk.parse(&self.layout).boards).unwrap_or_default())
+    }
+
     pub fn next(&mut self) -> io::Result<Option<Cut>> {
+        if let Some(chunk) = self.ahead.take() {
+            return Ok(Some(Cut::Ready(chunk)));
+        }
         match &mut self.body {
             Body::Text(cutter) => Ok(cutter.next(&self.layout)?.map(Cut::Ready)),
             Body::Parquet(batches) => Ok(batches.next().map(Cut::Undecoded)),
+            Body::Arrays(cutter) => Ok(cutter.next()?.map(Chunk::Text).map(Cut::Ready)),
             Body::Positions { done, count } => {
                 let length = POSITIONS_PER_CHUNK.min(*count - *done);
                 *done += length;
@@ -125,6 +144,7 @@ impl Source {
         match &self.body {
             Body::Text(cutter) => cutter.bytes.progress(),
             Body::Parquet(batches) => batches.progress(),
+            Body::Arrays(cutter) => cutter.progress(),
             Body::Positions { done, .. } => *done,
         }
     }
@@ -136,7 +156,7 @@ fn others(style: &Style) -> Others {
     match style.format_from_parquet() {
         Some(Parquet) if style.schema.keeps_columns() => Others::Unread,
         Some(Parquet) => Others::Leaves,
-        Some(Csv | Tsv | Jsonl) => Others::Values,
-        Some(Line | Grid) | None => Others::Unread,
+        Some(Csv | Tsv | Jsonl | Json | Npz) => Others::Values,
+        Some(Line | Grid | Npy | Text) | None => Others::Unread,
     }
 }

@@ -6,7 +6,7 @@ use super::summary::{AFTER_THE_END, Problem, Summary};
 use crate::formats::{Body, Encoder, Layout, Origins, Parsed};
 use crate::jobs::{Job, Sink};
 use crate::kernel::Solver;
-use crate::model::{Batch, Error, Records};
+use crate::model::{Batch, Error, ParseError, Records, Remedy};
 use crate::turnstile::Turnstile;
 use std::sync::{Arc, mpsc::SyncSender};
 use std::{io, mem};
@@ -71,7 +71,7 @@ impl Assignment {
             let (start, leftover) = self.advance(position, chunk, &mut parsed);
             if let Some((line, fault)) = parsed.ambiguity() {
                 let cause = format!("line {}: {fault}", start.lines + u64::from(line) + 1);
-                return Err(Error::input(&input.name, io::Error::other(cause)));
+                return Err(Error::input(&input.name, input.layout.ambiguous(cause)));
             }
             if let Some(feed) = feed {
                 // Puzzles past the last answer are only counted, for the error at the end.
@@ -114,8 +114,12 @@ impl Assignment {
         let leftover = leftover.filter(|_| !totals.ended_early);
         let taken = remarks.ends_after.unwrap_or(places.len());
 
-        let described =
-            remarks.described.into_iter().map(|(row, cause, remedy)| (places[row].line, cause, remedy));
+        let is_prose = |row: usize| {
+            matches!(*input.layout, Layout::Lines(_)) && batch.boards.get(row) == Err(&ParseError::NoBoard)
+        };
+        let described = remarks.described.into_iter().map(|(row, cause, remedy)| {
+            (places[row].line, cause, if is_prose(row) { Some(Remedy::FreeText) } else { remedy })
+        });
         let late = leftover.map(|line| (line, AFTER_THE_END.to_owned(), None));
         let problem = |(line, cause, remedy)| Problem {
             remedy,

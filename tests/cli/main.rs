@@ -4,13 +4,16 @@
 mod bench;
 mod cases;
 mod choice;
+mod containers;
 mod corpus;
 mod dataset;
 #[cfg(unix)]
 mod faults;
+mod free_text;
 mod grids;
 mod lines;
 mod mutation;
+mod numpy;
 mod passing;
 mod pinned;
 mod requests;

@@ -2,6 +2,7 @@
 
 use crate::model::{AnyGrid, ParseError};
 use crate::notation::cells::{BLANK, Code, NO_CELL};
+use crate::notation::scan::Seek;
 use crate::notation::value::Value;
 use crate::notation::{Notation, Sighting};
 use std::ops::Range;
@@ -9,11 +10,23 @@ use std::ops::Range;
 /// A series of columns that hold a digit each is other data, if it is as long as this many boards.
 const MOST_BOARDS_OF_CELLS: usize = 4;
 
+/// What a field holds, if an array can hold it too.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holds {
+    Boards,
+    Integers,
+    Fractions,
+}
+
 #[derive(Clone, Default)]
 pub struct Evidence {
     pub name: String,
     /// One column, or one for each cell.
     pub columns: Range<usize>,
+    /// The keys that lead to it inside that column, if it is nested.
+    pub path: Vec<String>,
+    /// Whether the fields inside it have evidence of their own.
+    pub is_parent: bool,
     /// How many values are boards with blanks, full grids, and damaged boards.
     pub puzzles: usize,
     pub full: usize,
@@ -22,10 +35,14 @@ pub struct Evidence {
     pub present: usize,
     pub numbers: usize,
     pub long: usize,
+    /// How many are whole numbers.
+    integers: usize,
     /// Why the first value that is not a board is not one.
     pub fault: Option<ParseError>,
     /// Its whole boards, each with its row.
     pub whole: Vec<(usize, AnyGrid)>,
+    /// The whole puzzles in its other values' text, likewise.
+    pub mentioned: Vec<(usize, AnyGrid)>,
     /// Each value as a single cell.
     cells: Vec<Code>,
 }
@@ -35,6 +52,13 @@ impl Evidence {
         Evidence { name, columns: column..column + 1, ..Evidence::default() }
     }
 
+    /// That of the field under a key of this one.
+    pub fn child(&mut self, key: &str) -> Evidence {
+        self.is_parent = true;
+        let path = [&self.path[..], &[key.to_owned()]].concat();
+        Evidence { path, ..Evidence::new(format!("{}.{key}", self.name), self.columns.start) }
+    }
+
     pub fn see(&mut self, notation: &Notation, value: &Value) {
         self.cells.push(value.cell(notation));
         if value.is_missing() {
@@ -42,6 +66,7 @@ impl Evidence {
         }
         self.present += 1;
         self.numbers += usize::from(value.is_plain_number());
+        self.integers += usize::from(value.is_integer());
         self.long += usize::from(value.is_long(notation));
         match value.board(notation) {
             Ok(board) => {
@@ -51,6 +76,11 @@ impl Evidence {
             Err(fault) => {
                 self.damaged += usize::from(value.is_damaged_board(notation, &fault));
                 self.fault.get_or_insert(fault);
+                if value.is_long(notation)
+                    && let Some(Ok(puzzle)) = value.seek(notation, Seek::Puzzle)
+                {
+                    self.mentioned.push((self.cells.len(), puzzle));
+                }
             }
         }
     }
@@ -63,13 +93,32 @@ impl Evidence {
         self.puzzles > 0 && self.puzzles + self.damaged > self.full
     }
 
+    pub fn holds(&self) -> Option<Holds> {
+        match self.present {
+            0 => None,
+            present if self.boards() * 2 > present => Some(Holds::Boards),
+            present if self.numbers < present => None,
+            _ if self.integers == self.cells.len() => Some(Holds::Integers),
+            _ => Some(Holds::Fractions),
+        }
+    }
+
+    /// Whether its puzzles mostly have text around them.
+    pub fn mentions_puzzles(&self) -> bool {
+        self.mentioned.len() > self.puzzles + self.full
+    }
+
     pub fn has_same_boards(&self, other: &Evidence) -> bool {
-        !self.whole.is_empty() && self.whole == other.whole
+        !self.found().is_empty() && self.found() == other.found()
+    }
+
+    fn found(&self) -> &[(usize, AnyGrid)] {
+        if self.mentions_puzzles() { &self.mentioned } else { &self.whole }
     }
 
     fn holds_cells(&self) -> bool {
         let cells = self.cells.iter().filter(|&&code| code != NO_CELL).count();
-        cells > 0 && cells * 4 >= self.cells.len() * 3
+        self.path.is_empty() && cells > 0 && cells * 4 >= self.cells.len() * 3
     }
 
     /// A short table's row numbers are single digits too.
@@ -121,6 +170,7 @@ pub fn fields(notation: &Notation, columns: &[Evidence]) -> Vec<Evidence> {
 
 /// The whole boards in a table's fields.
 pub fn sighting(notation: &Notation, columns: &[Evidence]) -> Sighting {
-    let boards = fields(notation, columns).into_iter().flat_map(|field| field.whole).map(|(_, board)| board);
+    let fields = fields(notation, columns);
+    let boards = fields.iter().flat_map(Evidence::found).map(|(_, board)| board.clone());
     Sighting { boards: boards.collect(), are_grids: false }
 }

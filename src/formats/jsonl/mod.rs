@@ -1,6 +1,7 @@
 //! JSON Lines: a board is a string, 81 numbers or nine rows, alone on its line or in an object.
 
-mod json;
+pub mod document;
+pub(super) mod json;
 pub mod objects;
 mod read;
 pub mod write;

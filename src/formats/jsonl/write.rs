@@ -1,5 +1,5 @@
-//! JSON Lines output. An input's objects are copied as they are, and the results go at their end
-//! or in the place of the values that they replace.
+//! JSON output, as lines or as the items of an array. An input's objects are copied as they are, and the
+//! results go at their end or in the place of the values that they replace.
 
 use super::json;
 use crate::formats::fields::is_answer_name;
@@ -9,6 +9,7 @@ use std::io;
 
 pub fn encode(
     table: &Table,
+    in_array: bool,
     rows: &mut dyn Rows,
     records: &Records,
     origins: &Origins,
@@ -16,6 +17,7 @@ pub fn encode(
     let mut out = Vec::with_capacity(records.rows.len() * 320);
     let names: Vec<String> = table.results.iter().map(|(name, _)| quoted(name)).collect();
     for (record, &row) in records.rows.iter().enumerate() {
+        out.extend_from_slice(if in_array { b",\n" } else { b"" });
         let start = out.len();
         out.push(b'{');
         let own_keys = rows.entries(table, row, origins, &mut out)?;
@@ -33,7 +35,7 @@ pub fn encode(
             }
             write(table.result(records, record, column), *kind, origins, &mut out)?;
         }
-        out.extend_from_slice(b"}\n");
+        out.extend_from_slice(if in_array { b"}" } else { b"}\n" });
     }
     Ok(out)
 }
