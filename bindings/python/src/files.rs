@@ -34,9 +34,7 @@ pub fn read(
     pipeline.read.from = format.map(ninefold::cli::format).transpose().map_err(value_error)?;
     pipeline.read.size = reading.told.size;
     pipeline.read.symbols = reading.told.symbols;
-    if offset != 0 {
-        return Err(value_error("offset= is not supported"));
-    }
+    pipeline.read.offset = offset;
 
     let collect = Collect::up_to(u64::MAX);
     let (job, (sender, done)) = (collect.clone(), channel());

@@ -39,6 +39,8 @@ fn advice(remedy: Option<Remedy>) -> String {
         Some(Remedy::MaxTries) => "; ask for less, or raise max_tries".into(),
         Some(Remedy::Column) => "; choose with column=".into(),
         Some(Remedy::InputFormat) => "; choose with format=".into(),
+        Some(Remedy::FreeText) => "; format=\"text\" finds boards in free text".into(),
+        Some(Remedy::Offset(offset)) => format!("; offset={offset} would fit"),
         // The other remedies are for what only the command does.
         _ => String::new(),
     }

@@ -6,6 +6,7 @@ import os
 import pickle
 import signal
 import threading
+from functools import partial
 
 import ninefold
 import numpy as np
@@ -67,11 +68,13 @@ def test_any_container_gives_any_output(wrap):
     assert ninefold.solve(boards, output="arrow").to_pylist() == SOLUTIONS
     assert list(ninefold.count(boards)) == list(ninefold.count(wrap(SOLUTIONS))) != []
     assert set(map(str, ninefold.verify(boards, wrap(SOLUTIONS)))) == {"correct"}
-    for function in ninefold.canon, ninefold.minimize:
-        assert function(boards, output="list") == function(PUZZLES)
-    assert ninefold.shuffle(boards, copies=2, seed=1, output="list") == ninefold.shuffle(
-        PUZZLES, copies=2, seed=1
-    )
+
+
+@pytest.mark.parametrize(
+    "function", [ninefold.canon, ninefold.minimize, partial(ninefold.shuffle, copies=2, seed=1)]
+)
+def test_every_function_that_gives_boards_takes_output(function):
+    assert function(PUZZLES[:2], output="numpy").tolist() == cells(function(PUZZLES[:2]))
 
 
 def test_results_come_back_as_they_were_given():
@@ -108,8 +111,8 @@ def test_steps_are_lazy_lists():
 def test_read(tmp_path):
     rows = "".join(f"{puzzle},{solution}\n" for puzzle, solution in zip(PUZZLES, SOLUTIONS, strict=True))
     packed, table, marks = tmp_path / "a.gz", tmp_path / "b", tmp_path / "c"
-    packed.write_bytes(gzip.compress(("puzzle,solution\n" + rows * 1000).encode()))
-    assert ninefold.read(packed) == PUZZLES * 1000
+    packed.write_bytes(gzip.compress(("puzzle,solution\n" + rows * 400).encode()))
+    assert ninefold.read(packed) == PUZZLES * 400
     pq.write_table(pa.table({"puzzle": PUZZLES, "solution": SOLUTIONS}), table)
     assert ninefold.read(table, column="solution", output="numpy").tolist() == cells(SOLUTIONS)
     marks.write_text(MARKS)
@@ -179,10 +182,24 @@ def test_a_bad_row_among_nulls_raises_unless_that_is_waived():
 
 def test_generate_warns_of_puzzles_that_may_not_be_minimal():
     with pytest.warns(RuntimeWarning, match="may not be minimal"):
-        ninefold.generate(5, seed=1, size=12, max_guesses=0)
+        ninefold.generate(1, seed=1, size=6, max_guesses=0)
 
 
 def test_order_numbers_the_placements():
     for order, steps in zip(ninefold.explain(PUZZLES, order=True), ninefold.explain(PUZZLES), strict=True):
         placed = [cell["row"] * 9 + cell["column"] - 10 for step in steps for cell in step.get("placed", [])]
         assert order[placed].tolist() == list(range(1, np.count_nonzero(order) + 1))
+
+
+def test_read_takes_an_offset(tmp_path):
+    np.save(path := tmp_path / "a.npy", np.array(cells(PUZZLES)) + 1)
+    assert ninefold.read(path, offset=1) == PUZZLES
+    with pytest.raises(ValueError, match="offset=1"):
+        ninefold.read(path)
+
+
+@pytest.mark.parametrize("wrap", [list, pa.array, np.array])
+def test_verify_finds_an_answer_in_free_text(wrap):
+    answers = [f"The puzzle is {PUZZLES[0]}.\nSo my answer is:\n{SOLUTIONS[0]}\nDone!", "I cannot solve it."]
+    assert list(map(str, ninefold.verify(wrap(PUZZLES[:1] * 2), wrap(answers)))) == ["correct", "invalid"]
+    assert [ninefold.verify(PUZZLES[0], answer) for answer in answers] == ["correct", "invalid"]

@@ -14,7 +14,9 @@ COMMAND = [sys.executable, "-m", "ninefold"]
 
 
 def run(*arguments: object, given: bytes = b"") -> bytes:
-    return subprocess.run([*COMMAND, *map(str, arguments)], input=given, capture_output=True, check=True).stdout
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments)], input=given, capture_output=True, check=True
+    ).stdout
 
 
 def cells(lines: bytes) -> Any:
