@@ -25,6 +25,7 @@ pub(super) fn replaced_columns(layout: &Layout) -> io::Result<Vec<usize>> {
         let named: Vec<usize> = (0..names.len()).filter(|&at| names[at] == role.name.as_bytes()).collect();
         match (layout, &named[..]) {
             _ if role.columns.len() > 1 => Err("its cells have a column each"),
+            _ if role.is_inside_text() => Err("it has text around it"),
             (Layout::Csv(_), _) => Ok(role.columns.start),
             (_, &[only]) => Ok(only),
             _ => Err("no one column has that name"),

@@ -27,6 +27,10 @@ impl Role {
         Role { name: field.name.clone(), columns: field.columns.clone(), path: field.path.clone(), seeks }
     }
 
+    pub fn is_inside_text(&self) -> bool {
+        matches!(self.seeks, Seek::Puzzle)
+    }
+
     /// The field's board, given a record's value in each column.
     #[inline(always)]
     pub fn board<'a>(
