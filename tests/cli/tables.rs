@@ -227,7 +227,7 @@ fn odd_rows_and_labels_are_never_misread_or_dropped() {
         (format!("puzzle,id\n{p},1\n#N/A,2\n# a remark\n# a, row\n#{p},3\n"), "1 invalid invalid 1"),
         (format!("id,puzzle\n#1,{p}\n#2,{}\n", &p[1..]), "1 invalid"),
         (format!("prompt,answer\nSolve this: {p},{s}\n"), "1"),
-        (format!("{{\"input\":{{\"q\":\"{p}\"}},\"answer\":\"{s}\"}}\n"), ""),
+        (format!("{{\"input\":{{\"q\":\"{p}\"}},\"answer\":\"{s}\"}}\n"), "1"),
         (format!("3,{spread}\n2,{spread}\n"), "1 1"),
         (format!("{spread},3\n"), "1"),
         (format!("{}\n{p}\n", p.replace('.', " ")), "invalid 1"),
