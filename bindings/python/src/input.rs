@@ -203,9 +203,13 @@ impl Chunks {
         let chunked = column.extract::<AnyArray>()?.into_chunked_array();
         let (mut arrays, field) = chunked.map_err(|error| wrong_type(&PyErr::from(error)))?.into_inner();
         let mut kind = field.data_type().clone();
+        // A struct is a whole table.
+        if matches!(kind, DataType::Struct(_)) {
+            return Err(wrong_type(&format!("this is {kind}")));
+        }
         if boards_from_arrow(&Notation::PLAIN, &new_empty_array(&kind), &mut Boards::default()).is_none() {
-            // A library has to guess the type of a column with no values. A struct is a whole table.
-            if matches!(kind, DataType::Struct(_)) || arrays.iter().any(has_values) {
+            // A library has to guess the type of a column with no values.
+            if arrays.iter().any(has_values) {
                 return Err(wrong_type(&format!("this is {kind}")));
             }
             kind = DataType::Null;
