@@ -62,20 +62,34 @@ impl Notation {
         self.size.side() / 2 + 1
     }
 
-    /// Whether a line has words, and never most of a row between two letters. Nearly all prose ends
-    /// here, so the loop has no branch.
-    fn is_plainly_prose(&self, line: &[u8]) -> bool {
-        let (mut run, mut longest, mut letters) = (0, 0, 0);
-        for &byte in line {
+    /// How far some bytes are plainly prose: up to the last letter before most of a row of cells. `None` if
+    /// they are so to their end.
+    fn prose_length<'a>(&self, bytes: impl Iterator<Item = &'a u8>) -> Option<usize> {
+        let (mut run, mut length) = (0, 0);
+        for (&byte, count) in bytes.zip(1..) {
             let is_cell = self.of_char(byte.into()).is_some();
             let is_letter = byte.is_ascii_alphabetic() & !is_cell;
             run = (run + usize::from(is_cell)) & usize::from(is_letter).wrapping_sub(1);
-            longest = longest.max(run);
-            letters += usize::from(is_letter);
+            length = std::hint::select_unpredictable(is_letter, count, length);
+            if run >= self.most_of_a_side() {
+                return Some(length);
+            }
         }
-        let may_part_cells =
-            || memchr::memchr3(b'<', b'\\', b'|', line).is_some() || memchr::memchr(b'[', line).is_some();
-        letters > 0 && longest < self.most_of_a_side() && !may_part_cells()
+        (length == 0).then_some(0)
+    }
+
+    /// The part of a line that may hold cells, with some words on either side, unless it is all prose.
+    fn past_prose(&self, line: &[u8]) -> Option<Range<usize>> {
+        const MARGIN: usize = 24;
+        // Markup has letters between its cells.
+        if memchr::memchr3(b'<', b'\\', b'|', line).is_some() || memchr::memchr(b'[', line).is_some() {
+            return Some(0..line.len());
+        }
+        let before = self.prose_length(line.iter())?.saturating_sub(MARGIN);
+        let after = self.prose_length(line.iter().rev())?.saturating_sub(MARGIN);
+        let start = memchr::memrchr(b' ', &line[..before]).map_or(0, |space| space + 1);
+        let end = line.len() - after;
+        Some(start..memchr::memchr(b' ', &line[end..]).map_or(line.len(), |space| end + space))
     }
 }
 
@@ -91,10 +105,9 @@ impl<'a> Scanner<'a> {
     }
 
     fn line(&mut self, line: &[u8], mut at: usize) {
-        if self.notation.is_plainly_prose(line) {
-            return self.close();
-        }
-        for part in markup::without(self.notation, line).split(|&byte| byte == b'\n') {
+        let Some(kept) = self.notation.past_prose(line) else { return self.close() };
+        at += kept.start;
+        for part in markup::without(self.notation, &line[kept]).split(|&byte| byte == b'\n') {
             self.part(part, at);
             at += part.len() + 1;
         }

@@ -5,8 +5,9 @@ use crate::formats::fields::Roles;
 use crate::formats::plain::Lines;
 use crate::formats::table::{Origins, Rows, Table, Visit};
 use crate::formats::{Parsed, lines, whole_lines};
-use crate::model::{AnyGrid, ParseError};
+use crate::model::{AnyGrid, Grid, ParseError};
 use crate::notation::Notation;
+use crate::notation::cells::unbroken_nine;
 use crate::notation::line;
 use crate::notation::value::{MAX_RECORD, Value};
 use std::io;
@@ -101,6 +102,19 @@ impl Csv {
         if line::is_empty(written) || (!is_whole && line::is_comment(written)) {
             return None;
         }
+        if is_whole
+            && !row.unclosed
+            && let Some(grid) = self.plain_nine(fields.get(self.roles.puzzle.columns.start))
+        {
+            let answer = || {
+                self.roles
+                    .answer
+                    .as_ref()
+                    .map_or(Err(ParseError::NoBoard), |answer| answer.board(&self.notation, value))
+            };
+            parsed.push_view(bytes, Ok((&grid).into()), answer);
+            return None;
+        }
         let puzzle = self.roles.puzzle.board(&self.notation, value);
         if puzzle.is_err() && (line::is_end(written) || self.is_line(written, is_whole)) {
             return Lines::of_boards(&self.notation).parse_line(text, bytes, parsed);
@@ -118,6 +132,15 @@ impl Csv {
             _ => parsed.push_fault(bytes, misshapen()),
         }
         None
+    }
+
+    /// The fast path: a puzzle's field that is just 81 figures and points.
+    #[inline(always)]
+    fn plain_nine(&self, field: &[u8]) -> Option<Grid> {
+        let applies = self.notation.is_nine()
+            && self.roles.puzzle.columns.len() == 1
+            && !self.roles.puzzle.is_inside_text();
+        unbroken_nine(field.try_into().ok().filter(|_| applies)?)
     }
 
     /// Whether a row of a list is laid out in a way of its own, or ends the file.

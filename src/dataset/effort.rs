@@ -1,0 +1,37 @@
+//! How hard a puzzle is for the kernel, whichever way round it is written.
+
+use super::canon_any;
+use crate::kernel::Solver;
+use crate::model::{AnyGrid, Error, Grids, Transformation};
+
+/// How many isomorphs are searched. They fill the lanes of the narrower vectors.
+const ISOMORPHS: u64 = 16;
+
+/// The kernel's mean guesses to find two solutions, or all, over a fixed set of isomorphs of the board's
+/// canonical form, to one decimal. It is equal for isomorphs, and holds within one release. A board
+/// with no canonical form is refused.
+///
+/// ```
+/// use ninefold::{Solver, dataset::effort};
+///
+/// assert_eq!(effort(&Solver::new(), &".234341221434321".parse()?)?, 0.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn effort(solver: &Solver, board: &AnyGrid) -> Result<f64, Error> {
+    Ok(effort_in_tenths(solver, board)? as f64 / 10.0)
+}
+
+pub(crate) fn effort_in_tenths(solver: &Solver, board: &AnyGrid) -> Result<u64, Error> {
+    let (form, size) = (canon_any(board)?, board.size());
+    let mut digits = vec![0; ISOMORPHS as usize * size.cells()];
+    for (moved, position) in digits.chunks_exact_mut(size.cells()).zip(0..) {
+        Transformation::random_for(size, 0, position).write(form.digits(), moved);
+    }
+    let outcomes =
+        solver.clone().max_guesses(None).search_grids(&Grids::from_digits(size, digits), 2).outcomes;
+    if outcomes.iter().any(|outcome| outcome.unfinished().is_some()) {
+        return Err(Error::Cancelled);
+    }
+    let guesses: u64 = outcomes.iter().map(|outcome| outcome.work.guesses).sum();
+    Ok((guesses * 10 + ISOMORPHS / 2) / ISOMORPHS)
+}
