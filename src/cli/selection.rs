@@ -19,12 +19,18 @@ pub struct Selection {
     /// Keep only 9x9 puzzles whose solution's class hashes to at least A and under B percent
     #[arg(long, value_name = "A-B", value_parser = share)]
     share: Option<Range<f64>>,
+    /// Keep only 9x9 puzzles with such a rating on Sudoku Explainer's scale, as 7.0-7.9
+    #[arg(long, value_name = "A-B", value_parser = range::<f64>)]
+    se: Option<RangeInclusive<f64>>,
+    /// Keep only puzzles that take the kernel so many guesses, on average, up to 9x9
+    #[arg(long, value_name = "A-B", value_parser = range::<f64>)]
+    effort: Option<RangeInclusive<f64>>,
 }
 
 impl Selection {
     pub fn tests(self) -> Tests {
-        let Selection { minimal, grade, technique, share } = self;
-        Tests { minimal, grades: grade, techniques: technique, share, ..Tests::default() }
+        let Selection { minimal, grade, technique, share, se, effort } = self;
+        Tests { minimal, grades: grade, techniques: technique, share, se, effort, ..Tests::default() }
     }
 }
 

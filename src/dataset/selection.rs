@@ -1,7 +1,7 @@
 //! The tests that a puzzle can be put to, which `filter` and `generate` share.
 
 use super::sieve::{Sieve, Trial};
-use super::{canon, refuse_marks};
+use super::{canon, check_canon, effort_in_tenths, refuse_marks};
 use crate::kernel::Solver;
 use crate::logic::{Grade, Technique, check_size, rate_any};
 use crate::model::names::{self, UnknownName};
@@ -59,6 +59,10 @@ pub struct Tests {
     /// The percentages between which its solution's class hashes or, without exactly one solution, its
     /// own class. The hash is the same in every release. For 9x9 only.
     pub share: Option<Range<f64>>,
+    /// It has exactly one solution, and such a rating on Sudoku Explainer's scale. For 9x9 only.
+    pub se: Option<RangeInclusive<f64>>,
+    /// It has exactly one solution, and takes such an [`effort`](super::effort).
+    pub effort: Option<RangeInclusive<f64>>,
 }
 
 impl Tests {
@@ -67,6 +71,10 @@ impl Tests {
         if let Some(clues) = self.clues.as_ref().filter(|clues| clues.is_empty()) {
             let (fewest, most) = (clues.start(), clues.end());
             return Err(Error::Impossible(format!("{fewest}-{most} is not a range of clues")));
+        }
+        let mut ratings = self.se.iter().chain(&self.effort);
+        if let Some(range) = ratings.find(|range| range.is_empty() || *range.start() < 0.0) {
+            return Err(Error::Impossible(format!("{}-{} is not a range of ratings", range.start(), range.end())));
         }
         match self.share {
             Some(Range { start, end }) if !(0.0 <= start && start < end && end <= 100.0) => {
@@ -84,6 +92,12 @@ impl Tests {
         }
         if self.share.is_some() && size != Size::NINE {
             return Err(Error::Impossible(format!("shares are for 9x9 only, and these boards are {size}")));
+        }
+        if self.se.is_some() {
+            check_se(size)?;
+        }
+        if self.effort.is_some() {
+            check_canon(size, are_marks)?;
         }
         refuse_marks(are_marks && self.share.is_some(), "split into shares")?;
         refuse_marks(are_marks && self.minimal, "tested for minimality")
@@ -123,6 +137,16 @@ impl Tests {
         if self.minimal {
             sieve.keep_minimal()?;
         }
+        if let Some(range) = &self.effort {
+            let fits = |tenths| range.contains(&(tenths as f64 / 10.0));
+            sieve.keep_slowly(|board| effort_in_tenths(solver, &board.puzzle.to_owned()).is_ok_and(fits))?;
+        }
+        if let Some(range) = &self.se {
+            // Rating stops once it is past the range.
+            let most = (range.end() * 10.0).ceil() as u8;
+            let fits = |tenths| range.contains(&(f64::from(tenths) / 10.0));
+            sieve.keep_slowly(|board| se_rating(board.puzzle, most, &|| solver.is_cancelled()).is_some_and(fits))?;
+        }
         Ok(sieve.trials())
     }
 
@@ -131,7 +155,7 @@ impl Tests {
     }
 
     fn needs_one_solution(&self) -> bool {
-        self.minimal || self.needs_rating()
+        self.minimal || self.needs_rating() || self.se.is_some() || self.effort.is_some()
     }
 
     /// Whether a puzzle may have this as its hardest technique.
@@ -145,13 +169,15 @@ impl Tests {
     /// them, so to change one is to change a series of puzzles.
     pub(super) fn demands(&self) -> impl Iterator<Item = String> + use<> {
         // A new puzzle has one solution, asked or not.
-        let Tests { solutions: _, minimal, clues, grades, techniques, share } = self;
+        let Tests { solutions: _, minimal, clues, grades, techniques, share, se, effort } = self;
         let demands = [
             choices("grade", grades, Grade::ALL, Grade::name),
             choices("technique", techniques, Technique::ALL, Technique::name),
             minimal.then(|| "minimal".into()),
             clues.as_ref().map(|clues| format!("only clues {}-{}", clues.start(), clues.end())),
             share.as_ref().map(|share| format!("share {}-{}", share.start, share.end)),
+            se.as_ref().map(|se| format!("se {}-{}", se.start(), se.end())),
+            effort.as_ref().map(|effort| format!("effort {}-{}", effort.start(), effort.end())),
         ];
         demands.into_iter().flatten()
     }

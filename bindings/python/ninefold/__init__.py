@@ -17,7 +17,8 @@ from typing import Any, Literal
 
 from . import _native
 from ._calls import Box, Call, Guesses, at_least
-from ._containers import Container, Rating
+from ._containers import Container
+from ._ratings import Rating, rating_with
 from ._kinds import Converted, Output
 from ._native import Board, Job, __version__
 from ._select import dedupe
@@ -45,8 +46,7 @@ __all__ = [
 ]
 
 _SOLVE, _SOLVE_UNIQUE = Job.solve(False), Job.solve(True)
-_VERIFY, _CANON, _RATE = Job.verify(), Job.canon(), Job.rate()
-_EXPLAIN, _ORDER = Job.explain(False), Job.explain(True)
+_VERIFY, _CANON, _RATE = Job.verify(), Job.canon(), Job.rate(False, False)
 
 
 class BoardError(ValueError):
@@ -188,6 +188,8 @@ def generate(
     clues: int | tuple[int, int] | None = None,
     symmetry: Literal["none", "rotate90", "rotate180", "mirror", "flip", "diagonal", "antidiagonal"] = "none",
     grade: Literal["easy", "medium", "hard", "extreme"] | None = None,
+    se: tuple[float, float] | None = None,
+    effort: tuple[float, float] | None = None,
     with_solution: bool = False,
     output: Output = "list",
     start: int = 0,
@@ -204,7 +206,7 @@ def generate(
         at_least(0, name, value, 2**62)
     call = Call.of(size, box, symbols, max_guesses, threads)
     given = Converted(Container(range(start, start + n)), output)
-    job = Job.generate(call.reading, _seed(seed), span, symmetry, grade, max_tries, with_solution)
+    job = Job.generate(call.reading, _seed(seed), span, symmetry, grade, se, effort, max_tries, with_solution)
     columns = tuple(map(given.column, call.columns(job, given, None, False)))
     return columns if with_solution else columns[0]
 
@@ -270,6 +272,8 @@ def canon(
 def rate(
     boards: Any,
     *,
+    se: bool = False,
+    effort: bool = False,
     size: int | None = None,
     box: Box | None = None,
     symbols: str | None = None,
@@ -277,22 +281,25 @@ def rate(
     return_status: bool = False,
     threads: int | None = None,
 ) -> Any:
-    """Each puzzle's grade, hardest technique, clues and the kernel's guesses.
+    """Each puzzle's grade, hardest technique, clues and the kernel's guesses; then `se` and `effort`, if asked.
 
     A string gives a `Rating`, a list a list of them, an array a record array, and a column a table.
     """
     usual = size is None and box is None and symbols is None and max_guesses == "auto" and not return_status
-    if usual and type(boards) is str and (one := _native.run_one(_RATE, boards, None)):
+    if usual and not (se or effort) and type(boards) is str and (one := _native.run_one(_RATE, boards, None)):
         return Rating(*one)
     call = Call.of(size, box, symbols, max_guesses, threads)
     given = call.container(boards)
-    columns = call.columns(_RATE, given, None, return_status)
-    return (given.ratings(columns[:4]), given.column(columns[4])) if return_status else given.ratings(columns)
+    columns = call.columns(Job.rate(se, effort), given, None, return_status)
+    row = rating_with(se, effort)
+    ratings = given.ratings(columns[: len(row._fields)], row)
+    return (ratings, given.column(columns[-1])) if return_status else ratings
 
 
 def explain(
     boards: Any,
     *,
+    se: bool = False,
     order: bool = False,
     size: int | None = None,
     box: Box | None = None,
@@ -303,13 +310,15 @@ def explain(
 ) -> Any:
     """Each puzzle's steps: `Steps`, which read as a list of dicts, or in an Arrow column JSON text.
 
+    `se` takes Sudoku Explainer's steps, chains and all, each with its rating.
     `order` gives instead an array (N, n*n) of which placement fills each cell, from 1, with 0 for a clue.
     """
+    job = Job.explain(se, order)
     if order:
-        return _run(_ORDER, boards, return_status, threads, size, box, symbols, max_guesses, "numpy")
+        return _run(job, boards, return_status, threads, size, box, symbols, max_guesses, "numpy")
     call = Call.of(size, box, symbols, max_guesses, threads)
     given = call.container(boards)
-    steps, *statuses = call.columns(_EXPLAIN, given, None, return_status)
+    steps, *statuses = call.columns(job, given, None, return_status)
     if given.kind != "arrow":
         steps = [text and Steps(text) for text in steps]
     if given.kind != "numpy":

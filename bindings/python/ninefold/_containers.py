@@ -13,15 +13,6 @@ from ._native import Reading
 from ._shapes import Shape
 
 
-class Rating(NamedTuple):
-    """How hard a puzzle is."""
-
-    grade: str
-    technique: str
-    clues: int
-    guesses: int
-
-
 def is_a(value: Any, module: str, name: str) -> bool:
     return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
@@ -79,8 +70,8 @@ class Container:
         """Wraps a column of results that are boards."""
         return self.column(values, copies)
 
-    def ratings(self, columns: Sequence[Any]) -> Any:
-        return self.column([None if row[0] is None else Rating(*row) for row in zip(*columns, strict=True)])
+    def ratings(self, columns: Sequence[Any], row: Any) -> Any:
+        return self.column([None if one[0] is None else row(*one) for one in zip(*columns, strict=True)])
 
 
 class Text(Container):
@@ -117,8 +108,8 @@ class Digits(Container):
         array = self.array(values)
         return array[0] if self.single and copies == 1 else array
 
-    def ratings(self, columns: Sequence[Any]) -> Any:
-        return self.numpy.rec.fromarrays([self.column(values) for values in columns], names=Rating._fields)
+    def ratings(self, columns: Sequence[Any], row: Any) -> Any:
+        return self.numpy.rec.fromarrays([self.column(values) for values in columns], names=row._fields)
 
 
 class MaskedDigits(Digits):
@@ -134,9 +125,9 @@ class MaskedDigits(Digits):
         array[array.data == "" if isinstance(values, list) else ~values[1]] = self.numpy.ma.masked
         return array
 
-    def ratings(self, columns: Sequence[Any]) -> Any:
+    def ratings(self, columns: Sequence[Any], row: Any) -> Any:
         mrecords = import_module("numpy.ma.mrecords")
-        records = mrecords.fromarrays([self.array(values) for values in columns], names=Rating._fields)
+        records = mrecords.fromarrays([self.array(values) for values in columns], names=row._fields)
         return records.reshape(()) if self.single else records
 
 
@@ -145,8 +136,8 @@ class Arrow(Container):
 
     kind = "arrow"
 
-    def ratings(self, columns: Sequence[Any]) -> Any:
-        return dict(zip(Rating._fields, map(self.column, columns), strict=True))
+    def ratings(self, columns: Sequence[Any], row: Any) -> Any:
+        return dict(zip(row._fields, map(self.column, columns), strict=True))
 
 
 class PyArrow(Arrow):
@@ -155,8 +146,8 @@ class PyArrow(Arrow):
         array = pyarrow.array(values)
         return pyarrow.chunked_array([array]) if isinstance(self.native, pyarrow.ChunkedArray) else array
 
-    def ratings(self, columns: Sequence[Any]) -> Any:
-        return sys.modules["pyarrow"].table(super().ratings(columns))
+    def ratings(self, columns: Sequence[Any], row: Any) -> Any:
+        return sys.modules["pyarrow"].table(super().ratings(columns, row))
 
 
 class Polars(Arrow):
@@ -173,8 +164,8 @@ class Polars(Arrow):
     def column(self, values: Any, copies: int = 1) -> Any:
         return sys.modules["polars"].Series(values).alias(self.native.name)
 
-    def ratings(self, columns: Sequence[Any]) -> Any:
-        return sys.modules["polars"].DataFrame(super().ratings(columns))
+    def ratings(self, columns: Sequence[Any], row: Any) -> Any:
+        return sys.modules["polars"].DataFrame(super().ratings(columns, row))
 
 
 class Pandas(Arrow):
@@ -199,5 +190,5 @@ class Pandas(Arrow):
         index = self.series.index if copies == 1 else self.series.index.repeat(copies)
         return self.pandas.Series(typed, index=index, name=self.series.name, copy=False)
 
-    def ratings(self, columns: Sequence[Any]) -> Any:
-        return self.pandas.DataFrame(super().ratings(columns))
+    def ratings(self, columns: Sequence[Any], row: Any) -> Any:
+        return self.pandas.DataFrame(super().ratings(columns, row))

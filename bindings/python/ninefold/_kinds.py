@@ -64,8 +64,8 @@ class Objects(Container):
     def boards(self, values: Any, copies: int = 1) -> Any:
         return self.objects(self.inner.boards(values, copies))
 
-    def ratings(self, columns: Sequence[Any]) -> Any:
-        return self.objects(self.inner.ratings(columns))
+    def ratings(self, columns: Sequence[Any], row: Any) -> Any:
+        return self.objects(self.inner.ratings(columns, row))
 
 
 class Rows(Container):
@@ -99,8 +99,8 @@ class Rows(Container):
     def column(self, values: Any, copies: int = 1) -> Any:
         return self.values(values)[0] if self.single and copies == 1 else self.values(values)
 
-    def ratings(self, columns: Sequence[Any]) -> Any:
-        return super().ratings([self.values(values) for values in columns])
+    def ratings(self, columns: Sequence[Any], row: Any) -> Any:
+        return super().ratings([self.values(values) for values in columns], row)
 
 
 class Boards(Container):

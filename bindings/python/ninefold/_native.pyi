@@ -64,6 +64,8 @@ class Job:
         grades: list[str],
         techniques: list[str],
         share: tuple[float, float] | None,
+        se: tuple[float, float] | None,
+        effort: tuple[float, float] | None,
         invert: bool,
         first: int | None,
     ) -> Job: ...
@@ -80,6 +82,8 @@ class Job:
         clues: tuple[int, int] | None,
         symmetry: str,
         grade: str | None,
+        se: tuple[float, float] | None,
+        effort: tuple[float, float] | None,
         max_tries: int | None,
         with_solution: bool,
     ) -> Job: ...
@@ -90,9 +94,9 @@ class Job:
     @staticmethod
     def canon() -> Job: ...
     @staticmethod
-    def rate() -> Job: ...
+    def rate(se: bool, effort: bool) -> Job: ...
     @staticmethod
-    def explain(order: bool) -> Job: ...
+    def explain(se: bool, order: bool) -> Job: ...
 
 def run(
     job: Job,

@@ -76,6 +76,8 @@ def filter(
     grade: str | Iterable[str] | None = None,
     technique: str | Iterable[str] | None = None,
     share: tuple[float, float] | None = None,
+    se: tuple[float, float] | None = None,
+    effort: tuple[float, float] | None = None,
     invert: bool = False,
     first: int | None = None,
     output: Choice = None,
@@ -94,5 +96,5 @@ def filter(
     at_least(0, "clues", min(span) if span else None)
     at_least(0, "first", first)
     count = None if solutions is None else str(solutions)
-    job = Job.filter(count, minimal, span, _names(grade), _names(technique), share, invert, first)
+    job = Job.filter(count, minimal, span, _names(grade), _names(technique), share, se, effort, invert, first)
     return _kept(Call.of(size, box, symbols, max_guesses, threads), job, boards, output, strict)

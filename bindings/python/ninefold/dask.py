@@ -1,4 +1,4 @@
-"""Solve, generate and dedupe partitioned Parquet datasets on a Dask cluster.
+"""Solve, rate, generate and dedupe partitioned Parquet datasets on a Dask cluster.
 
 `client` is a `distributed.Client` or a scheduler's address. By default a cluster of local processes is
 started on loopback for the call. Every worker needs ninefold, and access to both paths. Each function gives
@@ -25,8 +25,9 @@ from ._calls import Box, Call, Guesses
 from ._containers import Container
 from ._native import SAMPLE_ROWS, Job, fresh_name
 from ._partitions import Partition, partitions_of
+from ._ratings import rating_with
 
-__all__ = ["dedupe", "generate", "solve"]
+__all__ = ["dedupe", "generate", "rate", "solve"]
 
 # A row's place in the dataset is its partition's number times this, plus its place in the partition.
 _PARTITION = 1 << 40
@@ -96,13 +97,24 @@ def _settled(call: Call, partitions: list[Partition], column: str) -> Call:
     return call._replace(reading=call.reading.settled_by(boards))
 
 
-def _solved(partition: Partition, column: str, unique: bool, call: Call) -> Any:
+def _extended(
+    partition: Partition, column: str, make_job: Callable[[], Job], names: Iterable[str], call: Call
+) -> Any:
+    """The partition's rows, with a job's results and their status added."""
     table = partition.read()
     given = call.container(table[column])
-    results = map(given.column, call.columns(Job.solve(unique), given, None, True))
-    for name, values in zip(("solution", "status"), results, strict=True):
+    results = map(given.column, call.columns(make_job(), given, None, True))
+    for name, values in zip((*names, "status"), results, strict=True):
         table = table.append_column(fresh_name(name, table.column_names), values)
     return table
+
+
+def _solving(unique: bool) -> Job:
+    return Job.solve(unique)
+
+
+def _rating(se: bool, effort: bool) -> Job:
+    return Job.rate(se, effort)
 
 
 def solve(
@@ -120,7 +132,28 @@ def solve(
     """Write `source`'s rows to `target` with a `solution` and a `status` added."""
     partitions = _read(source, column)
     call = _settled(Call.of(size, box, symbols, max_guesses, 1), partitions, column)
-    _write(target, client, partial(_solved, column=column, unique=unique, call=call), partitions)
+    make = partial(_extended, column=column, make_job=partial(_solving, unique), names=["solution"], call=call)
+    _write(target, client, make, partitions)
+
+
+def rate(
+    source: Any,
+    target: Any,
+    *,
+    column: str = "puzzle",
+    se: bool = False,
+    effort: bool = False,
+    size: int | None = None,
+    box: Box | None = None,
+    symbols: str | None = None,
+    client: Any = None,
+) -> None:
+    """Write `source`'s rows to `target` with the columns of `ninefold.rate` and a `status` added."""
+    partitions = _read(source, column)
+    call = _settled(Call.of(size, box, symbols, "auto", 1), partitions, column)
+    names = rating_with(se, effort)._fields
+    make = partial(_extended, column=column, make_job=partial(_rating, se, effort), names=names, call=call)
+    _write(target, client, make, partitions)
 
 
 def _generated(start: int, n: int, recipe: dict[str, Any]) -> Any:

@@ -59,12 +59,15 @@ impl Job {
     }
 
     #[staticmethod]
+    #[expect(clippy::too_many_arguments, reason = "Python passes each part of the recipe")]
     fn generate(
         reading: &Reading,
         seed: u64,
         clues: Option<(usize, usize)>,
         symmetry: &str,
         grade: Option<&str>,
+        se: Option<(f64, f64)>,
+        effort: Option<(f64, f64)>,
         max_tries: Option<u64>,
         with_solution: bool,
     ) -> PyResult<Job> {
@@ -74,6 +77,8 @@ impl Job {
         recipe.clues = clues.map(|(fewest, most)| fewest..=most);
         recipe.symmetry = symmetry.parse().map_err(value_error)?;
         recipe.grade = grade.map(str::parse).transpose().map_err(value_error)?;
+        recipe.tests.se = se.map(|(least, most)| least..=most);
+        recipe.tests.effort = effort.map(|(least, most)| least..=most);
         recipe.max_tries = max_tries.unwrap_or(recipe.max_tries);
         recipe.check().map_err(run_error)?;
         Ok(Job::with(|job: &mut jobs::Generate| {
@@ -91,6 +96,8 @@ impl Job {
         grades: Vec<String>,
         techniques: Vec<String>,
         share: Option<(f64, f64)>,
+        se: Option<(f64, f64)>,
+        effort: Option<(f64, f64)>,
         invert: bool,
         first: Option<u64>,
     ) -> PyResult<Job> {
@@ -101,6 +108,8 @@ impl Job {
         job.tests.grades = parsed(&grades)?;
         job.tests.techniques = parsed(&techniques)?;
         job.tests.share = share.map(|(from, to)| from..to);
+        job.tests.se = se.map(|(least, most)| least..=most);
+        job.tests.effort = effort.map(|(least, most)| least..=most);
         job.tests.check().map_err(run_error)?;
         job.invert = invert;
         job.first = first;
@@ -127,14 +136,18 @@ impl Job {
     }
 
     #[staticmethod]
-    fn rate() -> Job {
-        Job::of(jobs::Rate::default())
+    fn rate(se: bool, effort: bool) -> Job {
+        Job::with(|job: &mut jobs::Rate| {
+            job.se = se;
+            job.effort = effort;
+        })
     }
 
     #[staticmethod]
-    fn explain(order: bool) -> Job {
+    fn explain(se: bool, order: bool) -> Job {
         Job::with(|job: &mut jobs::Explain| {
             job.json = true;
+            job.se = se;
             job.order = order;
         })
     }
