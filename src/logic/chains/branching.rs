@@ -1,0 +1,161 @@
+//! Chains of several branches: contradictions, and claims that follow in every case.
+
+use super::argument::{Each, Form, Inference, Keeper, Rank};
+use super::board::{Board, CANDIDATES, Candidate, Claim, House, Set, houses};
+use super::reach::Reach;
+use super::trace::{Rules, Trace};
+use super::{patterns, single};
+use smallvec::SmallVec;
+use std::rc::Rc;
+
+const NISHIO: u8 = 75;
+const MULTIPLE: u8 = 80;
+const DYNAMIC: u8 = 85;
+
+/// The length of an argument whose branches end in these claims.
+fn length<'a>(board: &Board, ends: impl Iterator<Item = (&'a Trace, Claim)>) -> u32 {
+    let mut length = 0;
+    let mut counted = SmallVec::<[u64; 32]>::new();
+    for (trace, claim) in ends {
+        trace.ancestors(board, claim, |node| {
+            length += 1;
+            if let Some(inference) = trace.inference(node)
+                && let Some(nested) = &inference.nested
+                && !counted.contains(&inference.identity)
+            {
+                counted.push(inference.identity);
+                length += nested.rank.length;
+            }
+        });
+    }
+    length
+}
+
+fn offer_contradiction(board: &Board, base: u8, trace: &Trace, keeper: &mut impl Keeper) {
+    if let Some(clash) = trace.clash {
+        let ends = [clash, clash.opposite()];
+        let rank = Rank::new(base, length(board, ends.into_iter().map(|end| (trace, end))), Form::Contradiction);
+        let branches = || ends.map(|end| trace.branch(board, end)).into();
+        keeper.offer(board, rank, trace.nodes[0].claim.opposite(), None, branches);
+    }
+}
+
+/// Offers what follows in all the traces, one of whose assumptions must hold.
+fn offer_common(board: &Board, base: u8, cases: Option<House>, traces: &[&Trace], keeper: &mut impl Keeper) {
+    let form = match cases {
+        None => Form::Double,
+        Some(0..81) => Form::Cell,
+        Some(_) => Form::Region,
+    };
+    let Some(least) = traces.iter().min_by_key(|trace| trace.nodes.len()) else { return };
+    for claim in least.nodes.iter().map(|node| node.claim) {
+        let Some(depths) = traces.iter().map(|trace| Some(u32::from(trace.node(claim)?.depth))).sum() else { continue };
+        if keeper.wants_claim(board, Rank::new(base, depths, form), claim) {
+            let rank = Rank::new(base, length(board, traces.iter().map(|&trace| (trace, claim))), form);
+            keeper.offer(board, rank, claim, cases, || traces.iter().map(|trace| trace.branch(board, claim)).collect());
+        }
+    }
+}
+
+/// The houses whose cases are taken at a candidate: the units that it begins, and the cell that it ends.
+fn houses_at(board: &Board, candidate: Candidate) -> impl Iterator<Item = House> {
+    let [(cell, bit), units @ ..] = *houses(candidate);
+    let units = units.into_iter().filter(|&(house, bit)| board.places(house) & (bit - 1) == 0 && board.places(house) != bit);
+    units.map(|(house, _)| house).chain(Some(cell).filter(|&cell| board.places(cell) < bit * 2))
+}
+
+/// The trace of each candidate being on, made when it is first needed.
+struct Traces(Vec<Option<Box<Trace>>>);
+
+impl Traces {
+    fn new() -> Traces {
+        Traces(vec![(); CANDIDATES].into_iter().map(|()| None).collect())
+    }
+
+    fn of(&mut self, candidate: Candidate, follow: impl FnOnce(&mut Trace, Claim)) -> &Trace {
+        self.0[usize::from(candidate)].get_or_insert_with(|| {
+            let mut trace = Trace::new();
+            follow(&mut trace, Claim::on(candidate));
+            trace
+        })
+    }
+
+    fn of_house(&mut self, board: &Board, house: House, mut follow: impl FnMut(&mut Trace, Claim)) -> SmallVec<[&Trace; 9]> {
+        board.members(house).for_each(|member| _ = self.of(member, &mut follow));
+        board.members(house).filter_map(|member| self.0[usize::from(member)].as_deref()).collect()
+    }
+}
+
+pub fn nishio(board: &Board, keeper: &mut impl Keeper) {
+    let mut trace = Trace::new();
+    for assumption in board.open_candidates().flat_map(|candidate| [Claim::on(candidate), Claim::off(candidate)]) {
+        trace.follow_dynamic(board, assumption, &Rules::X, |_| None);
+        offer_contradiction(board, NISHIO, &trace, keeper);
+    }
+}
+
+pub fn multiple(board: &Board, reach: &Reach, keeper: &mut impl Keeper) {
+    let mut traces = Traces::new();
+    // The Explainer passes over cells of two candidates, and with them the units that they begin.
+    let cells = board.open_cells().filter(|&cell| board.places(cell).count_ones() > 2);
+    for house in cells.flat_map(|cell| board.members(cell)).flat_map(|candidate| houses_at(board, candidate)) {
+        let mut common: Option<Set> = None;
+        for offs in board.members(house).map(|member| reach.offs(member)) {
+            *common.get_or_insert(*offs) &= offs;
+        }
+        if common.is_some_and(|common| !common.is_empty()) {
+            let deepest = keeper.longest(MULTIPLE);
+            let traces = traces.of_house(board, house, |trace, on| trace.follow_static(board, on, &Rules::XY, deepest));
+            offer_common(board, MULTIPLE, Some(house), &traces, keeper);
+        }
+    }
+}
+
+/// Dynamic chains. At level 1 a link may be a pattern, at 2 a cycle or forcing chain, at 3 a multiple chain,
+/// at 4 a dynamic one, and beyond that a dynamic chain of three levels less.
+pub fn dynamic(board: &Board, level: u8, keeper: &mut impl Keeper, cancelled: &dyn Fn() -> bool) {
+    let base = DYNAMIC + 5 * level;
+    let follow = |trace: &mut Trace, assumption| {
+        trace.follow_dynamic(board, assumption, &Rules::XY, |board| {
+            Some(infer(board, level, cancelled)).filter(|found| !found.is_empty()).map(Rc::from)
+        })
+    };
+    let mut traces = Traces::new();
+    let mut off = Trace::new();
+    for candidate in board.open_candidates().take_while(|_| !cancelled()) {
+        let on = traces.of(candidate, follow);
+        offer_contradiction(board, base, on, keeper);
+        follow(&mut off, Claim::off(candidate));
+        offer_contradiction(board, base, &off, keeper);
+        if board.places(candidate / 9).count_ones() > 2 {
+            offer_common(board, base, None, &[on, &off], keeper);
+        }
+        for house in houses_at(board, candidate) {
+            offer_common(board, base, Some(house), &traces.of_house(board, house, follow), keeper);
+        }
+    }
+}
+
+/// All the inferences of the simplest sort that has any.
+fn infer(board: &Board, level: u8, cancelled: &dyn Fn() -> bool) -> Vec<Rc<Inference>> {
+    if level == 0 {
+        return Vec::new();
+    }
+    let patterns = patterns::search(board);
+    if level == 1 || !patterns.is_empty() {
+        return patterns;
+    }
+    let reach = Reach::new(board, &Rules::XY);
+    let mut each = Each::new();
+    single::search(board, &reach, &mut each);
+    if level >= 3 && each.is_empty() {
+        multiple(board, &reach, &mut each);
+    }
+    if level >= 4 && each.is_empty() {
+        dynamic(board, 0, &mut each, cancelled);
+    }
+    if level >= 5 && each.is_empty() {
+        dynamic(board, level - 3, &mut each, cancelled);
+    }
+    each.into_inferences(board)
+}
