@@ -84,10 +84,44 @@ impl Marks {
         self.layout.units[unit].map(|cell| self.cells[usize::from(cell)])
     }
 
-    /// Goes through the units once. Gives whether it placed anything.
-    pub fn place_hidden_singles(&mut self) -> bool {
+    /// The cells that have one candidate.
+    pub fn naked_singles(&self) -> u128 {
+        let (once, twice) =
+            self.digits.iter().fold((0, 0), |(once, twice), cells| (once | cells, twice | once & cells));
+        once & !twice
+    }
+
+    /// The blanks that have at most so many candidates.
+    pub fn with_at_most(&self, candidates: usize) -> u128 {
+        let mut more_than = [0; 9];
+        for cells in self.digits {
+            (1..=candidates).rev().for_each(|count| more_than[count] |= more_than[count - 1] & cells);
+            more_than[0] |= cells;
+        }
+        self.blanks & !more_than[candidates]
+    }
+
+    /// The cells that see every one of these.
+    pub fn seeing(&self, cells: u128) -> u128 {
+        bits(cells).fold(self.blanks, |seeing, cell| seeing & self.layout.peer_sets[cell])
+    }
+
+    /// Places those that there are now. Gives whether there were any.
+    pub fn place_naked_singles(&mut self) -> bool {
         let before = self.blanks;
-        for unit in 0..27 {
+        for cell in bits(self.naked_singles()) {
+            if let Some(digit) = bits(self.cells[cell]).next() {
+                self.place(cell, digit);
+            }
+        }
+        self.blanks != before
+    }
+
+    /// Goes through the units once. Gives whether it placed anything.
+    #[inline]
+    pub fn place_hidden_singles(&mut self, units: std::ops::Range<usize>) -> bool {
+        let before = self.blanks;
+        for unit in units {
             while self.blanks_in[unit] > 0
                 && let Some((cell, digit)) = self.hidden_single(unit)
             {

@@ -3,11 +3,15 @@
 //! Each technique only gains from what the others remove, so how far a set of them gets does not depend
 //! on the order of its steps. That is why isomorphs need the same hardest technique.
 
+mod chains;
+mod explainer;
 mod layout;
 mod marks;
 mod step;
 mod techniques;
 
+pub use chains::Proof;
+pub use explainer::{SeStep, explain_se, se_rating};
 pub use step::{Action, Grade, Sentence, Step, Technique};
 
 use crate::model::{Cell, Error, Grid, GridView, Size, bits};
@@ -43,7 +47,7 @@ pub fn rate_any(puzzle: GridView) -> Option<Technique> {
     let mut hardest = None;
     while !marks.is_full() {
         // Hidden singles are most of any solution, and here only their effect matters.
-        if marks.place_hidden_singles() {
+        if marks.place_hidden_singles(0..27) {
             hardest = hardest.max(Some(Technique::HiddenSingle));
             continue;
         }

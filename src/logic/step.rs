@@ -28,8 +28,8 @@ impl Grade {
         match hardest {
             _ if hardest <= Some(Technique::NakedSingle) => Grade::Easy,
             _ if hardest <= Some(Technique::HiddenPair) => Grade::Medium,
-            Some(Technique::Guess) => Grade::Extreme,
-            _ => Grade::Hard,
+            _ if hardest <= Some(Technique::XyzWing) => Grade::Hard,
+            _ => Grade::Extreme,
         }
     }
 
@@ -73,12 +73,27 @@ pub enum Technique {
     XyWing,
     /// A cell of XYZ sees one of XZ and one of YZ.
     XyzWing,
+    /// Four cells of a unit have only four digits between them. From here on, all but
+    /// [`Guess`](Technique::Guess) are used only on Sudoku Explainer's scale.
+    NakedQuad,
+    /// In four lines, a digit's places lie on four crossing lines.
+    Jellyfish,
+    /// Four digits have only four places in a unit.
+    HiddenQuad,
+    /// A rectangle or a longer loop of cells cannot be left with two digits, which could be exchanged.
+    UniqueLoop,
+    /// The blanks cannot all be left with two candidates, each of them twice in every unit.
+    Bug,
+    /// Two or three cells cannot take the digits that would leave another cell with none.
+    AlignedExclusion,
+    /// A cycle or a forcing chain.
+    Chain,
     /// None of the others applies.
     Guess,
 }
 
 impl Technique {
-    /// Every technique, simplest first.
+    /// Every technique that grades use, simplest first.
     pub const ALL: &[Technique] = {
         use Technique::*;
         &[
@@ -111,6 +126,13 @@ impl Technique {
             Technique::HiddenTriple => "hidden-triple",
             Technique::XyWing => "xy-wing",
             Technique::XyzWing => "xyz-wing",
+            Technique::NakedQuad => "naked-quad",
+            Technique::Jellyfish => "jellyfish",
+            Technique::HiddenQuad => "hidden-quad",
+            Technique::UniqueLoop => "unique-loop",
+            Technique::Bug => "bug",
+            Technique::AlignedExclusion => "aligned-exclusion",
+            Technique::Chain => "chain",
             Technique::Guess => "guess",
         }
     }

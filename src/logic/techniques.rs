@@ -32,35 +32,38 @@ pub fn beyond_hidden_singles(marks: &Marks) -> Option<Step> {
 }
 
 /// The cells and digits that a technique reasons from.
-struct Pattern {
-    technique: Technique,
-    units: u32,
-    cells: u128,
-    digits: u16,
+#[derive(Clone, Copy)]
+pub struct Pattern {
+    pub technique: Technique,
+    pub units: u32,
+    pub cells: u128,
+    pub digits: u16,
 }
 
 impl Pattern {
     /// The step that removes `digits` from `cells`, if any of them is still marked.
     #[inline]
-    fn removing(self, marks: &Marks, digits: u16, cells: u128) -> Option<Step> {
+    pub fn removing(self, marks: &Marks, digits: u16, cells: u128) -> Option<Step> {
         let affected = bits(digits).fold(0, |affected, digit| affected | marks.digits[digit]) & cells;
         let removed = |cell: usize| {
             Digits(marks.cells[cell] & digits).iter().map(move |digit| (Cell(cell as u8), digit))
         };
-        (affected != 0).then(|| Step {
+        (affected != 0).then(|| self.step(Action::Remove(bits(affected).flat_map(removed).collect())))
+    }
+
+    pub fn step(self, action: Action) -> Step {
+        Step {
             technique: self.technique,
             units: bits(self.units).map(|unit| Unit(unit as u8)).collect(),
             cells: bits(self.cells).map(|cell| Cell(cell as u8)).collect(),
             digits: Digits(self.digits),
-            action: Action::Remove(bits(affected).flat_map(removed).collect()),
-        })
+            action,
+        }
     }
 }
 
-fn naked_single(marks: &Marks) -> Option<Step> {
-    let (once, twice) =
-        marks.digits.iter().fold((0, 0), |(once, twice), cells| (once | cells, twice | once & cells));
-    let cell = bits(once & !twice).next()?;
+pub fn naked_single(marks: &Marks) -> Option<Step> {
+    let cell = bits(marks.naked_singles()).next()?;
     Some(Step::placing(
         Technique::NakedSingle,
         None,
@@ -93,20 +96,24 @@ fn locked_candidates(marks: &Marks) -> Option<Step> {
     None
 }
 
-/// Tries each choice of `size` (two or three) of the sets that have only `size` members among them.
+/// Tries each choice of `size` (two to four) of the sets that have only `size` members among them.
 /// `found` gets which sets, and their members.
 #[inline]
-fn confined(sets: [u16; 9], size: u32, mut found: impl FnMut(u16, u16) -> Option<Step>) -> Option<Step> {
+pub fn confined(sets: [u16; 9], size: u32, mut found: impl FnMut(u16, u16) -> Option<Step>) -> Option<Step> {
     let small = (0..9).fold(0u16, |small, i| small | u16::from(sets[i] != 0 && count(sets[i]) <= size) << i);
     let after = |i: usize| bits(small & !1 << i);
     for a in bits(small) {
         for b in after(a).filter(|&b| count(sets[a] | sets[b]) <= size) {
             let (two, members) = (1 << a | 1 << b, sets[a] | sets[b]);
-            let mut thirds = after(b).filter(|&c| count(members | sets[c]) == 3);
-            let step = if size == 2 {
-                found(two, members)
-            } else {
-                thirds.find_map(|c| found(two | 1 << c, members | sets[c]))
+            let mut thirds = after(b).filter(|&c| count(members | sets[c]) <= size);
+            let step = match size {
+                2 => found(two, members),
+                3 => thirds.find_map(|c| found(two | 1 << c, members | sets[c])),
+                _ => thirds.find_map(|c| {
+                    let (three, members) = (two | 1 << c, members | sets[c]);
+                    let mut fourths = after(c).filter(|&d| count(members | sets[d]) == 4);
+                    fourths.find_map(|d| found(three | 1 << d, members | sets[d]))
+                }),
             };
             if step.is_some() {
                 return step;
@@ -118,7 +125,7 @@ fn confined(sets: [u16; 9], size: u32, mut found: impl FnMut(u16, u16) -> Option
 
 /// The members of a set of nine, by a table, since not every CPU counts bits in one instruction.
 #[inline]
-fn count(set: u16) -> u32 {
+pub fn count(set: u16) -> u32 {
     const COUNTS: [u8; 512] = {
         let (mut counts, mut set) = ([0; 512], 0usize);
         while set < 512 {
@@ -131,25 +138,25 @@ fn count(set: u16) -> u32 {
 }
 
 /// The cells at some of a unit's nine places.
-fn cells_at(marks: &Marks, unit: usize, places: u16) -> u128 {
+pub fn cells_at(marks: &Marks, unit: usize, places: u16) -> u128 {
     bits(places).fold(0, |cells, place| cells | 1 << marks.layout.units[unit][place])
 }
 
 /// The units with more blanks than some number. In the others, the rest of a subset is a smaller one or
 /// a single, which has been looked for.
-fn open_units(marks: &Marks, blanks: u32) -> impl Iterator<Item = usize> {
+pub fn open_units(marks: &Marks, blanks: u32) -> impl Iterator<Item = usize> {
     (0..27).filter(move |&unit| marks.blanks_in[unit] > blanks as u8)
 }
 
 /// Turns nine sets of nine about: from each place's digits to each digit's places, say.
-fn transposed(sets: [u16; 9]) -> [u16; 9] {
+pub fn transposed(sets: [u16; 9]) -> [u16; 9] {
     std::array::from_fn(|member| {
         (0..9).fold(0, |places, place| places | (sets[place] >> member & 1) << place)
     })
 }
 
 /// Cells that hold only as many digits as there are cells keep those from the rest of their unit.
-fn naked_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
+pub fn naked_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
     open_units(marks, 2 * size - 1).find_map(|unit| {
         confined(marks.candidates(unit), size, |places, digits| {
             let cells = cells_at(marks, unit, places);
@@ -163,7 +170,7 @@ fn naked_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step> 
 }
 
 /// Digits that have only as many places in a unit as there are digits fill those cells.
-fn hidden_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
+pub fn hidden_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
     open_units(marks, 2 * size).find_map(|unit| {
         confined(transposed(marks.candidates(unit)), size, |digits, places| {
             let cells = cells_at(marks, unit, places);
@@ -178,7 +185,7 @@ fn hidden_subset(marks: &Marks, size: u32, technique: Technique) -> Option<Step>
 
 /// A digit that some rows can hold only in as many columns leaves the rest of those columns; and the
 /// same with rows and columns exchanged.
-fn fish(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
+pub fn fish(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
     let lines = |first: usize, which: u16| {
         bits(which).fold(0, |cells, line| cells | marks.layout.unit_sets[first + line])
     };
@@ -196,7 +203,7 @@ fn fish(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
 }
 
 /// A pivot of XY (or XYZ) that sees an XZ and a YZ: one of them is Z, so no cell that sees them all is.
-fn wing(marks: &Marks, pivot_size: u32, technique: Technique) -> Option<Step> {
+pub fn wing(marks: &Marks, pivot_size: u32, technique: Technique) -> Option<Step> {
     let with = |size| bits(marks.blanks).filter(move |&cell| count(marks.cells[cell]) == size);
     let pairs = with(2).fold(0u128, |pairs, cell| pairs | 1 << cell);
     with(pivot_size).find_map(|pivot| {
