@@ -14,14 +14,15 @@ mod rounds;
 mod selection;
 mod sieve;
 
-pub use crate::logic::{Action, Grade, Step, Technique, explain, rate};
+pub use crate::logic::{Action, Grade, Proof, SeStep, Step, Technique, explain, rate};
 pub(crate) use canon::check_canon;
 pub use canon::{canon, canon_any};
 pub(crate) use classes::{Classes, Seen};
 pub use generate::{AnyGenerated, Generated};
 pub(crate) use minimize::dig_out;
 pub use minimize::{Minimized, minimize, minimize_any};
-pub use rating::{explain_any, rate_any};
+pub use rating::{explain_any, explain_se, rate_any, rate_se};
+pub(crate) use rating::{se_rating, se_steps};
 pub use recipe::{Recipe, Symmetry};
 pub use selection::{SolutionCount, Tests};
 pub(crate) use sieve::{Ruling, Trial};

@@ -1,10 +1,15 @@
 //! `explain`.
 
 use super::{Job, Sink};
+use crate::dataset::se_steps;
 use crate::kernel::{Findings, Solver};
-use crate::logic::{Action, Sentence, check_size, explain_any};
-use crate::model::{Batch, Error, GridView, Grids, Kind, Records, Schema, Status, Values};
-use std::fmt::Write;
+use crate::logic::{Action, Sentence, check_se_size, check_size, explain_any};
+use crate::model::{Batch, Error, GridView, Grids, Kind, Records, Schema, Status, Symbols, Values};
+use rayon::prelude::*;
+use std::fmt::{Display, Write};
+
+/// How many puzzles are explained with chains at a time, since the hardest have long proofs.
+const SE_ROWS: usize = 16;
 
 /// Gives the steps to each puzzle's solution.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,11 +19,13 @@ pub struct Explain {
     pub json: bool,
     /// Whether it gives, in their place, which placement fills each cell, from 1; 0 for a clue.
     pub order: bool,
+    /// Whether they are Sudoku Explainer's, each with its rating. It is only for 9x9, and not for `order`.
+    pub se: bool,
 }
 
 impl Job for Explain {
     fn block(&self) -> usize {
-        256
+        if self.se { SE_ROWS } else { 256 }
     }
 
     fn schema(&self) -> Schema {
@@ -29,6 +36,9 @@ impl Job for Explain {
     }
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
+        if self.se {
+            return self.run_se(solver, batch, sink);
+        }
         check_size(batch.boards.size())?;
         let found = sink.search(solver, batch.boards.grids(), 2)?;
         if self.order {
@@ -45,13 +55,54 @@ impl Job for Explain {
             if self.json {
                 return (Status::Solved, serde_json::to_string(&steps).unwrap_or_default());
             }
-            let mut text = format!("puzzle: {}\n", puzzle.to_text(symbols));
-            (1..)
-                .zip(&steps)
-                .for_each(|(number, step)| _ = writeln!(text, "{number}. {}", Sentence { step, symbols }));
-            (Status::Solved, format!("{text}solution: {}", solution.to_text(symbols)))
+            let sentences = steps.iter().map(|step| Sentence { step, symbols });
+            (Status::Solved, paragraph(puzzle, sentences, solution, symbols))
         })
     }
+}
+
+impl Explain {
+    fn run_se(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
+        check_se_size(batch.boards.size())?;
+        if self.order {
+            return Err(Error::Impossible(
+                "there is no order of placements on Sudoku Explainer's scale".into(),
+            ));
+        }
+        let found = sink.search(solver, batch.boards.grids(), 2)?;
+        let symbols = &batch.boards.symbols;
+        let text = |&(row, puzzle): &(usize, Result<GridView, Status>)| {
+            let Ok(puzzle) = puzzle else { return Some("".into()) };
+            let steps = se_steps(puzzle, &|| solver.is_cancelled())?;
+            if self.json {
+                return Some(serde_json::to_string(&steps).unwrap_or_default().into());
+            }
+            let sentences = steps.iter().map(|step| step.sentence(symbols));
+            Some(paragraph(puzzle, sentences, found.solutions.get(row), symbols).into())
+        };
+        let outcomes = found.outcomes.iter().enumerate();
+        let puzzles: Vec<_> =
+            outcomes.map(|(row, outcome)| (row, sink.proper(batch, row, outcome))).collect();
+        puzzles.chunks(SE_ROWS.max(2 * rayon::current_num_threads())).try_for_each(|puzzles| {
+            let texts = puzzles.par_iter().with_max_len(1).map(text).collect::<Option<_>>();
+            sink.send(Records {
+                rows: puzzles.iter().map(|(row, _)| *row as u32).collect(),
+                statuses: puzzles.iter().map(|(_, puzzle)| puzzle.err().unwrap_or(Status::Solved)).collect(),
+                columns: vec![Values::Texts(texts.ok_or(Error::Cancelled)?)],
+            })
+        })
+    }
+}
+
+fn paragraph(
+    puzzle: GridView,
+    steps: impl Iterator<Item: Display>,
+    solution: GridView,
+    symbols: &Symbols,
+) -> String {
+    let mut text = format!("puzzle: {}\n", puzzle.to_text(symbols));
+    (1..).zip(steps).for_each(|(number, step)| _ = writeln!(text, "{number}. {step}"));
+    format!("{text}solution: {}", solution.to_text(symbols))
 }
 
 fn send_orders(batch: &Batch, found: &Findings, sink: &mut Sink) -> Result<(), Error> {

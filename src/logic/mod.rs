@@ -7,11 +7,13 @@ mod chains;
 mod explainer;
 mod layout;
 mod marks;
+mod renaming;
 mod step;
 mod techniques;
 
 pub use chains::Proof;
-pub use explainer::{SeStep, explain_se, se_rating};
+pub use explainer::{SeStep, check_se_size, explain_se, se_rating};
+pub use renaming::Renaming;
 pub use step::{Action, Grade, Sentence, Step, Technique};
 
 use crate::model::{Cell, Error, Grid, GridView, Size, bits};

@@ -205,22 +205,31 @@ pub struct Sentence<'a> {
 
 impl fmt::Display for Sentence<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: ", self.step.technique.name())?;
+        self.body(f)
+    }
+}
+
+impl Sentence<'_> {
+    fn symbol(&self, digit: Digit) -> char {
+        self.symbols.of(digit.get()).into()
+    }
+
+    /// All but the technique's name.
+    pub(super) fn body(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (&self.step.action, self.step.units.first()) {
+            (Action::Remove(_), _) => self.pattern(f)?,
+            _ if self.step.technique == Technique::Guess => f.write_str("no technique applies; ")?,
+            (_, Some(unit)) => return self.outcome(f).and_then(|()| write!(f, ", its only place in {unit}")),
+            (_, None) => return self.outcome(f).and_then(|()| f.write_str(", its only candidate")),
+        }
+        self.outcome(f)
+    }
+
+    /// What the step reasons from.
+    pub(super) fn pattern(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let step = self.step;
-        let symbol = |digit: Digit| char::from(self.symbols.of(digit.get()));
-        write!(f, "{}: ", step.technique.name())?;
-        let removed = match (&step.action, step.units.first()) {
-            (Action::Remove(removed), _) => removed,
-            (Action::Place(cell, digit), Some(unit)) => {
-                return write!(f, "{cell} is {}, its only place in {unit}", symbol(*digit));
-            }
-            (Action::Place(cell, digit), None) if step.technique == Technique::Guess => {
-                return write!(f, "no technique applies; {cell} is {}", symbol(*digit));
-            }
-            (Action::Place(cell, digit), None) => {
-                return write!(f, "{cell} is {}, its only candidate", symbol(*digit));
-            }
-        };
-        list(f, step.digits.iter().map(symbol))?;
+        list(f, step.digits.iter().map(|digit| self.symbol(digit)))?;
         f.write_str(" at ")?;
         list(f, &step.cells)?;
         if !step.units.is_empty() {
@@ -228,8 +237,17 @@ impl fmt::Display for Sentence<'_> {
             list(f, &step.units)?;
             f.write_str(")")?;
         }
-        f.write_str("; remove ")?;
-        list(f, removed.iter().map(|(cell, digit)| format!("{} from {cell}", symbol(*digit))))
+        f.write_str("; ")
+    }
+
+    pub(super) fn outcome(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.step.action {
+            Action::Place(cell, digit) => write!(f, "{cell} is {}", self.symbol(*digit)),
+            Action::Remove(removed) => {
+                f.write_str("remove ")?;
+                list(f, removed.iter().map(|(cell, digit)| format!("{} from {cell}", self.symbol(*digit))))
+            }
+        }
     }
 }
 
@@ -243,6 +261,18 @@ struct Mark {
 
 impl Serialize for Step {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_map(Some(6))?;
+        self.serialize_entries(self.technique.name(), &mut object)?;
+        object.end()
+    }
+}
+
+impl Step {
+    pub(super) fn serialize_entries<M: SerializeMap>(
+        &self,
+        technique: &str,
+        object: &mut M,
+    ) -> Result<(), M::Error> {
         let mark = |cell: &Cell, digit: Option<&Digit>| Mark {
             row: cell.row(),
             column: cell.column(),
@@ -254,14 +284,12 @@ impl Serialize for Step {
                 (Vec::new(), marks.iter().map(|(cell, digit)| mark(cell, Some(digit))).collect())
             }
         };
-        let mut object = serializer.serialize_map(Some(6))?;
-        object.serialize_entry("technique", self.technique.name())?;
+        object.serialize_entry("technique", technique)?;
         object.serialize_entry("units", &self.units.iter().map(Unit::to_string).collect::<Vec<_>>())?;
         object
             .serialize_entry("cells", &self.cells.iter().map(|cell| mark(cell, None)).collect::<Vec<_>>())?;
         object.serialize_entry("digits", &self.digits.iter().map(Digit::get).collect::<Vec<_>>())?;
         object.serialize_entry("placed", &placed)?;
-        object.serialize_entry("removed", &removed)?;
-        object.end()
+        object.serialize_entry("removed", &removed)
     }
 }

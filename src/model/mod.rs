@@ -26,7 +26,7 @@ pub use grid::Grid;
 pub use grids::Grids;
 pub use isomorph::{ORDERS, Transformation};
 pub use names::UnknownName;
-pub use records::{Records, Status, Value, Values};
+pub use records::{Records, Status, Tenths, Value, Values};
 pub use schema::{Answers, Column, Kind, Schema, fresh_name};
 pub use size::Size;
 pub use symbols::Symbols;

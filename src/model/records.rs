@@ -80,6 +80,22 @@ impl fmt::Display for Status {
     }
 }
 
+/// A number of tenths, which prints with one decimal place: 72 is `7.2`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Tenths(pub u8);
+
+impl From<Tenths> for f64 {
+    fn from(tenths: Tenths) -> f64 {
+        f64::from(tenths.0) / 10.0
+    }
+}
+
+impl fmt::Display for Tenths {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}.{}", self.0 / 10, self.0 % 10)
+    }
+}
+
 /// One column's values, a value for every record. A record with no result has a filler: any
 /// board or number, or empty text.
 #[derive(Clone, Debug)]
@@ -92,6 +108,8 @@ pub enum Values {
     Cells(Grids),
     /// For [`Kind::Number`] and [`Kind::Position`].
     Numbers(Vec<u64>),
+    /// For [`Kind::Tenths`].
+    Tenths(Vec<Tenths>),
     /// For the other kinds.
     Texts(Vec<Cow<'static, str>>),
 }
@@ -107,6 +125,8 @@ pub enum Value<'a> {
     Cells(&'a [u8]),
     /// A number.
     Number(u64),
+    /// A number with one decimal place.
+    Tenths(Tenths),
     /// Text.
     Text(&'a str),
 }
@@ -140,6 +160,7 @@ impl Records {
             }
             Values::Cells(cells) => Values::Cells(cells.pick(range.clone())),
             Values::Numbers(numbers) => Values::Numbers(numbers[range.clone()].to_vec()),
+            Values::Tenths(numbers) => Values::Tenths(numbers[range.clone()].to_vec()),
             Values::Texts(texts) => Values::Texts(texts[range.clone()].to_vec()),
         };
         Cow::Owned(Records {
@@ -160,6 +181,7 @@ impl Records {
             Values::SomeBoards(..) => Value::Null,
             Values::Cells(cells) => Value::Cells(cells.get(record).digits),
             Values::Numbers(numbers) => Value::Number(numbers[record]),
+            Values::Tenths(numbers) => Value::Tenths(numbers[record]),
             Values::Texts(_) => Value::Text(""),
         }
     }

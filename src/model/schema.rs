@@ -13,6 +13,8 @@ pub enum Kind {
     Cells,
     /// A whole number.
     Number,
+    /// A number with one decimal place, such as 7.2.
+    Tenths,
     /// The number of the record's board in the input, which even a record with no result has.
     Position,
     /// A word or a line of text.

@@ -254,6 +254,7 @@ pub fn one_record<'py>(py: Python<'py>, records: &Records) -> PyResult<Vec<Bound
         Value::Board(grid) => grid.to_text(&Notation::PLAIN.symbols).into_bound_py_any(py),
         Value::Cells(numbers) => numbers.into_bound_py_any(py),
         Value::Number(number) => number.into_bound_py_any(py),
+        Value::Tenths(number) => f64::from(number).into_bound_py_any(py),
         Value::Text(text) => text.into_bound_py_any(py),
         Value::Null => Ok(py.None().into_bound(py)),
     };

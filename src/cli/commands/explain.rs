@@ -16,6 +16,9 @@ pub struct Args {
     /// Give a number for each cell instead: which placement fills it, from 1, or 0 for a clue
     #[arg(long)]
     order: bool,
+    /// Take Sudoku Explainer's steps, each with its rating: chains, and never a guess (9x9 only)
+    #[arg(long, conflicts_with = "order")]
+    se: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -24,6 +27,6 @@ impl Args {
     pub fn run(self) -> Result<Verdict> {
         let session = self.common.open()?;
         let json = session.pipeline.to.is_some_and(Format::is_table);
-        session.run(Explain { json, order: self.order })
+        session.run(Explain { json, order: self.order, se: self.se })
     }
 }

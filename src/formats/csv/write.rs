@@ -59,6 +59,7 @@ fn push(value: Value, origins: &Origins, room: &mut Vec<u8>, line: &mut ByteReco
             write_numbers(numbers, b' ', room);
             line.push_field(room);
         }
+        Value::Tenths(number) => line.push_field(number.to_string().as_bytes()),
         Value::Number(number) => line.push_field(itoa::Buffer::new().format(number).as_bytes()),
         Value::Text(text) => line.push_field(text.as_bytes()),
     }

@@ -97,6 +97,7 @@ fn write(value: Value, kind: Kind, origins: &Origins, out: &mut Vec<u8>) -> io::
             write_numbers(numbers, b',', out);
             out.push(b']');
         }
+        Value::Tenths(number) => out.extend_from_slice(number.to_string().as_bytes()),
         Value::Number(number) => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
         Value::Text(json) if kind == Kind::Json => out.extend_from_slice(json.as_bytes()),
         Value::Text(text) => serde_json::to_writer(out, text)?,

@@ -73,6 +73,7 @@ pub fn encode(style: &Style, spaced: bool, records: &Records, batch: &Batch) -> 
                     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
                     out.extend_from_slice(if status == Status::AtLimit { b"+" } else { b"" });
                 }
+                Value::Tenths(number) => out.extend_from_slice(number.to_string().as_bytes()),
                 Value::Text(text) => out.extend_from_slice(text.trim_end().as_bytes()),
             }
             out.push(separator);

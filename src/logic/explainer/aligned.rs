@@ -39,7 +39,8 @@ pub fn triple(marks: &Marks) -> Option<Step> {
     aligned_pairs(marks, small).find_map(|(a, b, shared)| {
         bits(seeing_several(marks, shared) & !1 << b).find_map(|c| {
             // The Explainer looks only where one of the three could be an excluder of another.
-            let linked = peers[a] & (1 << b | 1 << c) | peers[b] & (1 << a | 1 << c) | peers[c] & (1 << a | 1 << b);
+            let linked =
+                peers[a] & (1 << b | 1 << c) | peers[b] & (1 << a | 1 << c) | peers[c] & (1 << a | 1 << b);
             let absent = Digits::ALL.0 & !(marks.cells[a] | marks.cells[b] | marks.cells[c]);
             let excluders = bits(absent).fold(shared & peers[c], |cells, digit| cells & !marks.digits[digit]);
             if linked & small == 0 || excluders == 0 {

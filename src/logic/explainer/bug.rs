@@ -26,7 +26,8 @@ pub fn find(marks: &Marks) -> Option<SeStep> {
     if roofs.count_ones() == 2 && count(shared) == 1 {
         // One of the two takes the shared digit, so the other takes an extra one.
         let rest = |cell: usize| Digits(marks.cells[cell] & !extra[cell] & !shared);
-        let removed = bits(roofs).flat_map(|cell| rest(cell).iter().map(move |digit| (Cell(cell as u8), digit)));
+        let removed =
+            bits(roofs).flat_map(|cell| rest(cell).iter().map(move |digit| (Cell(cell as u8), digit)));
         let pattern = Pattern { units: 1 << unit, ..pattern };
         return Some(SeStep::new(57, "bug-4", pattern.step(Action::Remove(removed.collect()))));
     }
@@ -54,5 +55,6 @@ fn extra_candidates(marks: &Marks, roofs: u128) -> Option<[u16; 81]> {
         }
         bits(beyond).for_each(|cell| extra[cell] |= 1 << digit);
     }
-    (roofs != 0 && bits(marks.blanks).all(|cell| count(marks.cells[cell] & !extra[cell]) == 2)).then_some(extra)
+    (roofs != 0 && bits(marks.blanks).all(|cell| count(marks.cells[cell] & !extra[cell]) == 2))
+        .then_some(extra)
 }

@@ -4,7 +4,7 @@ use super::{LINE_SINGLE, SQUARE_SINGLE, SeStep};
 use crate::logic::marks::Marks;
 use crate::logic::techniques::{self, Pattern, cells_at, confined, count, open_units, transposed};
 use crate::logic::{Action, Step, Technique};
-use crate::model::{Cell, Digit, Unit, bits};
+use crate::model::{Cell, Digit, Unit};
 
 /// The only blank of a unit.
 pub fn last_cell(marks: &Marks) -> Option<SeStep> {
@@ -38,7 +38,11 @@ impl Locking {
     /// Tries each digit that a unit has only where it crosses another, which has it elsewhere too. `found`
     /// gets the pattern, the digit, the first unit and the other.
     #[inline]
-    fn find(self, marks: &Marks, found: impl Fn(Pattern, usize, usize, usize) -> Option<Step>) -> Option<Step> {
+    fn find(
+        self,
+        marks: &Marks,
+        found: impl Fn(Pattern, usize, usize, usize) -> Option<Step>,
+    ) -> Option<Step> {
         let sets = &marks.layout.unit_sets;
         for (digit, &places) in marks.digits.iter().enumerate().filter(|(_, places)| **places != 0) {
             for square in (18..27).filter(|&square| places & sets[square] != 0) {
@@ -50,7 +54,8 @@ impl Locking {
                     let cells = places & sets[base];
                     if cells & !sets[cover] == 0 && cells != 0 && cells != places & sets[cover] {
                         let technique = Technique::LockedCandidates;
-                        let pattern = Pattern { technique, units: 1 << square | 1 << line, cells, digits: 1 << digit };
+                        let pattern =
+                            Pattern { technique, units: 1 << square | 1 << line, cells, digits: 1 << digit };
                         if let Some(step) = found(pattern, digit, base, cover) {
                             return Some(step);
                         }
@@ -93,7 +98,8 @@ pub fn hidden_subset(marks: &Marks, size: u32, tenths: u8) -> Option<SeStep> {
         let places_of = transposed(marks.candidates(unit));
         confined(places_of, size, |digits, places| {
             let digit = (0..9).find(|&digit| count(places_of[digit] & !places) == 1)?;
-            let pattern = Pattern { technique, units: 1 << unit, cells: cells_at(marks, unit, places), digits };
+            let pattern =
+                Pattern { technique, units: 1 << unit, cells: cells_at(marks, unit, places), digits };
             Some(pattern.step(place(cells_at(marks, unit, places_of[digit] & !places), digit)))
         })
     })?;

@@ -13,7 +13,7 @@ use super::chains::{self, Family};
 use super::marks::Marks;
 use super::techniques::{fish, hidden_subset, naked_single, naked_subset, wing};
 use super::{Step, Technique, marks_of};
-use crate::model::GridView;
+use crate::model::{Error, GridView, Size};
 use direct::Locking;
 
 /// The Explainer's rating for a puzzle that its ladder does not solve.
@@ -54,7 +54,10 @@ const LADDER: [(u8, Rung); 29] = {
         (36, Pattern(|marks| rated(36, naked_subset(marks, 3, NakedTriple)))),
         (38, Pattern(|marks| rated(38, fish(marks, 3, Swordfish)))),
         (40, Pattern(|marks| rated(HIDDEN_TRIPLE, hidden_subset(marks, 3, HiddenTriple)))),
-        (42, Pattern(|marks| rated(42, wing(marks, 2, XyWing)).or_else(|| rated(44, wing(marks, 3, XyzWing))))),
+        (
+            42,
+            Pattern(|marks| rated(42, wing(marks, 2, XyWing)).or_else(|| rated(44, wing(marks, 3, XyzWing)))),
+        ),
         (45, Pattern(unique::easiest)),
         (50, Pattern(|marks| rated(50, naked_subset(marks, 4, NakedQuad)))),
         (52, Pattern(|marks| rated(52, fish(marks, 4, Jellyfish)))),
@@ -73,6 +76,14 @@ const LADDER: [(u8, Rung); 29] = {
 
 fn rated(tenths: u8, step: Option<Step>) -> Option<SeStep> {
     step.map(|step| SeStep::new(tenths, step.technique.name(), step))
+}
+
+/// Refuses a size that the scale does not cover.
+pub fn check_se_size(size: Size) -> Result<(), Error> {
+    if size == Size::NINE {
+        return Ok(());
+    }
+    Err(Error::Impossible(format!("Sudoku Explainer's scale is only for 9x9 boards, not {size}")))
 }
 
 /// The rating of a 9x9 puzzle as it stands, which means nothing unless it has exactly one solution. A full
@@ -110,7 +121,8 @@ fn place_singles(marks: &mut Marks, rating: u8) {
         SQUARE_SINGLE.. => 18..27,
         _ => return,
     };
-    while rating >= NAKED_SINGLE && marks.place_naked_singles() || marks.place_hidden_singles(units.clone()) {}
+    while rating >= NAKED_SINGLE && marks.place_naked_singles() || marks.place_hidden_singles(units.clone()) {
+    }
 }
 
 /// The steps that solve a 9x9 puzzle with one solution, or as many as the ladder has. It gives `None` if it

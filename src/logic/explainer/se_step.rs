@@ -1,8 +1,10 @@
 //! A step with its rating.
 
 use crate::logic::chains::{Chain, Proof};
-use crate::logic::{Step, Technique};
-use crate::model::Digits;
+use crate::logic::{Action, Renaming, Sentence, Step, Technique};
+use crate::model::{Digits, Symbols, Tenths};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use std::fmt;
 
 /// A step on Sudoku Explainer's scale. It prints as a sentence, and serialises as an object.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,5 +34,47 @@ impl SeStep {
             action: chain.action,
         };
         SeStep { tenths: chain.tenths, name: chain.name, step, proof: Some(chain.proof) }
+    }
+
+    /// The same step on an isomorph.
+    pub(crate) fn renamed(self, renaming: &Renaming) -> SeStep {
+        let proof = self.proof.map(|proof| proof.renamed(renaming));
+        SeStep { step: renaming.step(self.step), proof, ..self }
+    }
+
+    /// In words, with its digits in some symbols.
+    pub(crate) fn sentence(&self, symbols: &Symbols) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            let sentence = Sentence { step: &self.step, symbols };
+            write!(f, "[{}] {}: ", Tenths(self.tenths), self.name)?;
+            match (&self.proof, &self.step.action) {
+                (Some(proof), _) => {
+                    sentence.outcome(f)?;
+                    proof.to_string().lines().try_for_each(|line| write!(f, "\n    {line}"))
+                }
+                (None, Action::Place(..)) if self.step.technique <= Technique::NakedSingle => {
+                    sentence.body(f)
+                }
+                (None, _) => sentence.pattern(f).and_then(|()| sentence.outcome(f)),
+            }
+        })
+    }
+}
+
+impl fmt::Display for SeStep {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.sentence(&Symbols::default()).fmt(f)
+    }
+}
+
+impl Serialize for SeStep {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("se", &f64::from(Tenths(self.tenths)))?;
+        self.step.serialize_entries(self.name, &mut object)?;
+        if let Some(proof) = &self.proof {
+            object.serialize_entry("proof", proof)?;
+        }
+        object.end()
     }
 }

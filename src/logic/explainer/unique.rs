@@ -7,7 +7,8 @@ use crate::logic::techniques::{Pattern, cells_at, count, transposed};
 use crate::logic::{Step, Technique};
 use crate::model::{Digits, bits};
 
-const RECTANGLES: [&str; 4] = ["unique-rectangle-1", "unique-rectangle-2", "unique-rectangle-3", "unique-rectangle-4"];
+const RECTANGLES: [&str; 4] =
+    ["unique-rectangle-1", "unique-rectangle-2", "unique-rectangle-3", "unique-rectangle-4"];
 const LOOPS: [&str; 4] = ["unique-loop-1", "unique-loop-2", "unique-loop-3", "unique-loop-4"];
 
 /// The step with the least rating, and of those the least type.
@@ -96,7 +97,7 @@ impl Search<'_> {
             for size in (count(extras)..=blanks / 2).filter(|_| count(extras) > 1) {
                 self.offer(3, size - 1, naked_with(marks, pattern, unit, roofs, extras, size));
                 if 2 * size < blanks {
-                    self.offer(3, size - 1, hidden_with(marks, pattern, unit, roofs, size));
+                    self.offer(3, size - 2, hidden_with(marks, pattern, unit, roofs, size));
                 }
             }
         }
@@ -136,7 +137,14 @@ fn places_of(marks: &Marks, unit: usize, cells: u128) -> u16 {
 }
 
 /// One of the `roofs` takes one of the `extras`, so they count as one cell of a naked subset.
-pub fn naked_with(marks: &Marks, pattern: Pattern, unit: usize, roofs: u128, extras: u16, size: u32) -> Option<Step> {
+pub fn naked_with(
+    marks: &Marks,
+    pattern: Pattern,
+    unit: usize,
+    roofs: u128,
+    extras: u16,
+    size: u32,
+) -> Option<Step> {
     let rest = marks.layout.unit_sets[unit] & marks.blanks & !roofs;
     let candidates = marks.candidates(unit);
     choices(places_of(marks, unit, rest), size - 1).find_map(|places| {

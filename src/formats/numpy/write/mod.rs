@@ -95,6 +95,8 @@ impl Encoder {
                         Value::Board(board) => self.add_board(Some(board), out),
                         Value::Cells(numbers) => out.extend_from_slice(numbers),
                         Value::Number(number) => out.extend(number.to_le_bytes()),
+                        Value::Tenths(number) => out.extend(f64::from(number).to_le_bytes()),
+                        _ if holds == Holds::Fractions => out.extend(f64::NAN.to_le_bytes()),
                         _ if holds == Holds::Boards => self.add_board(None, out),
                         _ => out.extend(NO_NUMBER.to_le_bytes()),
                     },
@@ -146,6 +148,7 @@ fn results(table: &Table) -> Vec<Column> {
         let holds = match kind {
             Kind::Board | Kind::Solution | Kind::Cells => Holds::Boards,
             Kind::Number | Kind::Position => Holds::Integers,
+            Kind::Tenths => Holds::Fractions,
             Kind::Text | Kind::Paragraph | Kind::Json => return None,
         };
         Some(Column { name: name.clone(), source: Source::Result(index), holds })

@@ -157,6 +157,7 @@ fn result_leaf(
     let kind = table.results[result].1;
     let mut leaf = match kind {
         Kind::Number | Kind::Position | Kind::Cells => LeafBuilder::integers(),
+        Kind::Tenths => LeafBuilder::new(Cells::Doubles(Vec::new())),
         _ => LeafBuilder::texts(),
     };
     let mut text = Vec::new();
@@ -172,6 +173,10 @@ fn result_leaf(
                     leaf.push_levels(ITEM, Some((place > 0).into()));
                     leaf.push_integer(number.into());
                 }
+            }
+            Value::Tenths(number) => {
+                leaf.push_levels(1, None);
+                leaf.push_double(number.into());
             }
             Value::Number(number) => {
                 leaf.push_levels(1, None);

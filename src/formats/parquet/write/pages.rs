@@ -126,6 +126,11 @@ impl LeafBuilder {
         cells.push(integer);
     }
 
+    pub fn push_double(&mut self, double: f64) {
+        let Cells::Doubles(cells) = &mut self.leaf.cells else { unreachable!("the leaf is of doubles") };
+        cells.push(double);
+    }
+
     pub fn finish(mut self) -> Leaf {
         if let Cells::Bytes(cells) = &mut self.leaf.cells {
             let text = Bytes::from(self.text);

@@ -83,6 +83,7 @@ fn describe(columns: Vec<TypePtr>) -> Result<SchemaDescPtr, ParquetError> {
 fn arrow_type(kind: Kind) -> DataType {
     match kind {
         Kind::Number | Kind::Position => DataType::Int64,
+        Kind::Tenths => DataType::Float64,
         Kind::Cells => DataType::List(Field::new("element", DataType::Int64, true).into()),
         _ => DataType::Utf8,
     }
@@ -91,6 +92,7 @@ fn arrow_type(kind: Kind) -> DataType {
 fn parquet_type(name: &str, kind: Kind) -> Result<TypePtr, ParquetError> {
     match kind {
         Kind::Number | Kind::Position => optional(name, Physical::INT64, None),
+        Kind::Tenths => optional(name, Physical::DOUBLE, None),
         Kind::Cells => list(name, optional("element", Physical::INT64, None)?),
         _ => text(name),
     }
