@@ -1,6 +1,6 @@
 //! Carries steps from a 9x9 board to an isomorph of it.
 
-use super::{Action, Step};
+use super::{Action, Proof, Step};
 use crate::model::{Cell, Digit, Digits, Grid, ORDERS, Unit};
 
 /// What each row, column and digit of a board is in an isomorph.
@@ -58,18 +58,28 @@ impl Renaming {
         })
     }
 
-    pub fn cell(&self, cell: Cell) -> Cell {
+    fn cell(&self, cell: Cell) -> Cell {
         let (row, column) = (self.rows[cell.index() / 9], self.columns[cell.index() % 9]);
         Cell(if self.transposes { column * 9 + row } else { row * 9 + column })
     }
 
-    pub fn digit(&self, digit: Digit) -> Digit {
+    fn digit(&self, digit: Digit) -> Digit {
         Digit(self.digits[usize::from(digit.get())])
     }
 
-    pub fn unit(&self, unit: Unit) -> Unit {
+    fn unit(&self, unit: Unit) -> Unit {
         let kinds = if self.transposes { [1, 0, 2] } else { [0, 1, 2] };
         self.cell(unit.cells()[0]).units()[kinds[unit.index() / 9]]
+    }
+
+    pub fn proof(&self, proof: &mut Proof) {
+        for link in proof.branches.iter_mut().flatten() {
+            let cell = self.cell(Cell((link.row - 1) * 9 + link.column - 1));
+            link.row = cell.row();
+            link.column = cell.column();
+            link.digit = self.digit(Digit(link.digit)).get();
+            link.proof.iter_mut().for_each(|nested| self.proof(nested));
+        }
     }
 
     pub fn step(&self, mut step: Step) -> Step {

@@ -37,9 +37,9 @@ impl SeStep {
     }
 
     /// The same step on an isomorph.
-    pub(crate) fn renamed(self, renaming: &Renaming) -> SeStep {
-        let proof = self.proof.map(|proof| proof.renamed(renaming));
-        SeStep { step: renaming.step(self.step), proof, ..self }
+    pub(crate) fn renamed(mut self, renaming: &Renaming) -> SeStep {
+        self.proof.iter_mut().for_each(|proof| renaming.proof(proof));
+        SeStep { step: renaming.step(self.step), ..self }
     }
 
     /// In words, with its digits in some symbols.
@@ -50,7 +50,7 @@ impl SeStep {
             match (&self.proof, &self.step.action) {
                 (Some(proof), _) => {
                     sentence.outcome(f)?;
-                    proof.to_string().lines().try_for_each(|line| write!(f, "\n    {line}"))
+                    write!(f, ", {proof}")
                 }
                 (None, Action::Place(..)) if self.step.technique <= Technique::NakedSingle => {
                     sentence.body(f)
