@@ -2,7 +2,7 @@
 
 use super::canon_any;
 use crate::kernel::Solver;
-use crate::model::{AnyGrid, Error, Grids, Transformation};
+use crate::model::{AnyGrid, Error, Grids, Tenths, Transformation};
 
 /// How many isomorphs are searched. They fill the lanes of the narrower vectors.
 const ISOMORPHS: u64 = 16;
@@ -18,10 +18,10 @@ const ISOMORPHS: u64 = 16;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn effort(solver: &Solver, board: &AnyGrid) -> Result<f64, Error> {
-    Ok(effort_in_tenths(solver, board)? as f64 / 10.0)
+    effort_in_tenths(solver, board).map(f64::from)
 }
 
-pub(crate) fn effort_in_tenths(solver: &Solver, board: &AnyGrid) -> Result<u64, Error> {
+pub(crate) fn effort_in_tenths(solver: &Solver, board: &AnyGrid) -> Result<Tenths, Error> {
     let (form, size) = (canon_any(board)?, board.size());
     let mut digits = vec![0; ISOMORPHS as usize * size.cells()];
     for (moved, position) in digits.chunks_exact_mut(size.cells()).zip(0..) {
@@ -33,5 +33,5 @@ pub(crate) fn effort_in_tenths(solver: &Solver, board: &AnyGrid) -> Result<u64, 
         return Err(Error::Cancelled);
     }
     let guesses: u64 = outcomes.iter().map(|outcome| outcome.work.guesses).sum();
-    Ok((guesses * 10 + ISOMORPHS / 2) / ISOMORPHS)
+    Ok(Tenths(((guesses * 10 + ISOMORPHS / 2) / ISOMORPHS).try_into().unwrap_or(u32::MAX)))
 }

@@ -1,9 +1,9 @@
 //! The tests that a puzzle can be put to, which `filter` and `generate` share.
 
 use super::sieve::{Sieve, Trial};
-use super::{canon, check_canon, effort_in_tenths, refuse_marks};
+use super::{canon, check_canon, effort, refuse_marks, se_rating};
 use crate::kernel::Solver;
-use crate::logic::{Grade, Technique, check_size, rate_any};
+use crate::logic::{Grade, Technique, check_se_size, check_size, rate_any};
 use crate::model::names::{self, UnknownName};
 use crate::model::{Error, Grid, Grids, Size, random};
 use std::ops::{Range, RangeInclusive};
@@ -74,7 +74,11 @@ impl Tests {
         }
         let mut ratings = self.se.iter().chain(&self.effort);
         if let Some(range) = ratings.find(|range| range.is_empty() || *range.start() < 0.0) {
-            return Err(Error::Impossible(format!("{}-{} is not a range of ratings", range.start(), range.end())));
+            return Err(Error::Impossible(format!(
+                "{}-{} is not a range of ratings",
+                range.start(),
+                range.end()
+            )));
         }
         match self.share {
             Some(Range { start, end }) if !(0.0 <= start && start < end && end <= 100.0) => {
@@ -94,7 +98,7 @@ impl Tests {
             return Err(Error::Impossible(format!("shares are for 9x9 only, and these boards are {size}")));
         }
         if self.se.is_some() {
-            check_se(size)?;
+            check_se_size(size)?;
         }
         if self.effort.is_some() {
             check_canon(size, are_marks)?;
@@ -138,14 +142,16 @@ impl Tests {
             sieve.keep_minimal()?;
         }
         if let Some(range) = &self.effort {
-            let fits = |tenths| range.contains(&(tenths as f64 / 10.0));
-            sieve.keep_slowly(|board| effort_in_tenths(solver, &board.puzzle.to_owned()).is_ok_and(fits))?;
+            let fits = |effort| range.contains(&effort);
+            sieve.keep_slowly(|board| effort(solver, &board.puzzle.to_owned()).is_ok_and(fits))?;
         }
         if let Some(range) = &self.se {
             // Rating stops once it is past the range.
             let most = (range.end() * 10.0).ceil() as u8;
             let fits = |tenths| range.contains(&(f64::from(tenths) / 10.0));
-            sieve.keep_slowly(|board| se_rating(board.puzzle, most, &|| solver.is_cancelled()).is_some_and(fits))?;
+            sieve.keep_slowly(|board| {
+                se_rating(board.puzzle, most, &|| solver.is_cancelled()).is_some_and(fits)
+            })?;
         }
         Ok(sieve.trials())
     }

@@ -6,9 +6,10 @@
 mod arrow;
 pub mod choice;
 mod csv;
+pub mod document;
 mod encoder;
 mod fields;
-pub mod jsonl;
+mod jsonl;
 mod labels;
 mod layout;
 mod line_ends;

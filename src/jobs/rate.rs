@@ -1,10 +1,10 @@
 //! `rate`.
 
 use super::{Job, Sink};
-use crate::dataset::se_rating;
+use crate::dataset::{check_canon, effort_in_tenths, se_rating};
 use crate::kernel::Solver;
 use crate::logic::{Grade, Technique, check_se_size, check_size, rate_any};
-use crate::model::{Batch, Error, Grids, Kind, Records, Schema, Status, Tenths, Values};
+use crate::model::{Batch, Error, Kind, Records, Schema, Status, Tenths, Values};
 use rayon::prelude::*;
 
 /// Gives each puzzle's grade, its hardest technique, its clues and the kernel's guesses.
@@ -13,11 +13,13 @@ use rayon::prelude::*;
 pub struct Rate {
     /// Whether it adds the rating on Sudoku Explainer's scale, which is only for 9x9.
     pub se: bool,
+    /// Whether it adds the [`effort`](crate::dataset::effort), which pencil marks have not.
+    pub effort: bool,
 }
 
 impl Job for Rate {
     fn block(&self) -> usize {
-        if self.se { 64 } else { 1024 }
+        if self.se || self.effort { 64 } else { 1024 }
     }
 
     fn schema(&self) -> Schema {
@@ -30,6 +32,9 @@ impl Job for Rate {
         if self.se {
             columns.push(("se", Kind::Tenths));
         }
+        if self.effort {
+            columns.push(("effort", Kind::Tenths));
+        }
         Schema::of(&columns)
     }
 
@@ -39,6 +44,9 @@ impl Job for Rate {
         }
         check_size(batch.boards.size())?;
         let grids = batch.boards.grids();
+        if self.effort {
+            check_canon(grids.size(), grids.marks().is_some())?;
+        }
         let (mut statuses, mut grades, mut techniques) = (Vec::new(), Vec::new(), Vec::new());
         let outcomes = sink.search(solver, grids, 2)?.outcomes;
         for (row, outcome) in outcomes.iter().enumerate() {
@@ -51,17 +59,25 @@ impl Job for Rate {
         let guesses = Values::Numbers(outcomes.iter().map(|outcome| outcome.work.guesses).collect());
         let mut columns = vec![Values::Texts(grades), Values::Texts(techniques), clues, guesses];
         if self.se {
-            columns.push(Values::Tenths(se_ratings(solver, grids, &statuses)?));
+            let rating = |row| se_rating(grids.get(row), u8::MAX, &|| solver.is_cancelled());
+            columns.push(slowly(&statuses, |row| {
+                rating(row).map(|tenths| Tenths(tenths.into())).ok_or(Error::Cancelled)
+            })?);
+        }
+        if self.effort {
+            columns.push(slowly(&statuses, |row| effort_in_tenths(solver, &grids.get(row).to_owned()))?);
         }
         sink.send(Records::one_each(statuses, columns))
     }
 }
 
 /// One puzzle can take a million times as long as another, so any of them may go to another thread.
-fn se_ratings(solver: &Solver, grids: &Grids, statuses: &[Status]) -> Result<Vec<Tenths>, Error> {
-    let rating = |(row, status): (usize, &Status)| match status {
-        Status::Ok => se_rating(grids.get(row), u8::MAX, &|| solver.is_cancelled()).map(Tenths),
-        _ => Some(Tenths::default()),
+fn slowly(
+    statuses: &[Status],
+    rate: impl Fn(usize) -> Result<Tenths, Error> + Sync,
+) -> Result<Values, Error> {
+    let rating = |(row, &status): (usize, &Status)| {
+        if status == Status::Ok { rate(row) } else { Ok(Tenths::default()) }
     };
-    statuses.par_iter().enumerate().with_max_len(1).map(rating).collect::<Option<_>>().ok_or(Error::Cancelled)
+    statuses.par_iter().enumerate().with_max_len(1).map(rating).collect::<Result<_, _>>().map(Values::Tenths)
 }

@@ -82,7 +82,7 @@ impl fmt::Display for Status {
 
 /// A number of tenths, which prints with one decimal place: 72 is `7.2`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Tenths(pub u8);
+pub struct Tenths(pub u32);
 
 impl From<Tenths> for f64 {
     fn from(tenths: Tenths) -> f64 {

@@ -1,7 +1,7 @@
 //! Streams a JSON document as JSON Lines: a line for each record of its array.
 
 use super::bytes::{Bytes, CHUNK};
-use crate::formats::jsonl::document::{self, Shape};
+use crate::formats::document::{self, Shape};
 use crate::formats::{Format, Needs, refusal};
 use crate::model::Remedy;
 use crate::notation::value::MAX_RECORD;

@@ -39,7 +39,7 @@ fn names(folder: &Folder) -> Vec<String> {
 fn unreadable_inputs_leave_the_old_output_whole() {
     let folder = Folder::with(&[("in", &PUZZLE), ("words", &"no boards"), ("out", &"old")]);
     folder.run("in missing -o out").assert_refused("missing: No such file");
-    folder.run(". -o out").assert_refused("is a directory");
+    folder.run(". -o out").assert_refused("which is an input");
     folder.run("in words -o out").assert_refused("words: no board");
     folder.run("in -o nowhere/out").assert_refused("nowhere/out: No such file");
     assert_eq!((folder.read("out").as_str(), names(&folder).len()), ("old", 3));

@@ -17,6 +17,7 @@ mod mutation;
 mod numpy;
 mod passing;
 mod pinned;
+mod ratings;
 mod requests;
 mod reshaping;
 mod show;

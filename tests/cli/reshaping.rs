@@ -115,5 +115,5 @@ fn the_order_is_that_of_the_steps_in_every_format() {
 #[test]
 fn a_prompt_is_never_replaced_by_its_board() {
     let row = format!("{{\"prompt\": \"Please solve {} today.\"}}\n", crate::support::PUZZLE);
-    crate::run("shuffle --replace --to jsonl", row).assert_refused("text around it");
+    crate::run("shuffle --replace --seed 1 --to jsonl", row).assert_refused("text around it");
 }

@@ -28,6 +28,9 @@ pub fn to_arrow(
     };
     let boards = match (column, kind) {
         (Column::Numbers(numbers), _) => return Arc::new(Int64Array::new(numbers.into(), nulls)),
+        (Column::Tenths(tenths), _) => {
+            return Arc::new(arrow_array::Float64Array::new(crate::output::floats(tenths).into(), nulls));
+        }
         (Column::Texts(texts), _) => {
             return Arc::new(StringArray::from_iter(
                 texts.iter().zip(present).map(|(text, present)| present.then_some(text)),

@@ -56,6 +56,8 @@ pub fn places(notation: &Notation) -> usize {
 pub enum Column<B, N, T> {
     Boards(B),
     Numbers(N),
+    /// Whole tenths, until they become floats on their way out.
+    Tenths(N),
     Texts(T),
 }
 
@@ -124,6 +126,7 @@ impl<'py> Sheet<'py> {
                 Bytes::new(py, rows * stride, container).map(Column::Boards)
             }
             Kind::Number | Kind::Position => Ok(Column::Numbers(vec![0; rows])),
+            Kind::Tenths => Ok(Column::Tenths(vec![0; rows])),
             _ => Ok(Column::Texts(vec![Cow::Borrowed(""); rows])),
         };
         let columns =
@@ -144,6 +147,7 @@ impl<'py> Sheet<'py> {
                     bytes.as_mut_slice().chunks_mut(rows * self.stride).map(Column::Boards).collect()
                 }
                 Column::Numbers(numbers) => numbers.chunks_mut(rows).map(Column::Numbers).collect(),
+                Column::Tenths(tenths) => tenths.chunks_mut(rows).map(Column::Tenths).collect(),
                 Column::Texts(texts) => texts.chunks_mut(rows).map(Column::Texts).collect(),
             };
             parts
@@ -180,6 +184,7 @@ impl<'py> Sheet<'py> {
                 }
                 Column::Boards(Bytes::Mapped(map)) => Column::Boards(bytes::Bytes::from_owner(map).into()),
                 Column::Numbers(numbers) => Column::Numbers(numbers),
+                Column::Tenths(tenths) => Column::Tenths(tenths),
                 Column::Texts(texts) => Column::Texts(texts),
             };
             match (container, column) {
@@ -190,6 +195,10 @@ impl<'py> Sheet<'py> {
                 (Container::Numpy(_), Column::Numbers(numbers)) => {
                     (numbers.into_pyarray(py), present.into_pyarray(py)).into_bound_py_any(py)
                 }
+                (Container::Numpy(_), Column::Tenths(tenths)) => {
+                    (floats(tenths).into_pyarray(py), present.into_pyarray(py)).into_bound_py_any(py)
+                }
+                (_, Column::Tenths(tenths)) => list(py, floats(tenths).into_iter(), &present),
                 (_, Column::Boards(bytes)) => {
                     list(py, bytes.chunks(self.stride).map(|board| str::from_utf8(board).ok()), &present)
                 }
@@ -239,6 +248,7 @@ impl Part<'_> {
                         bytes[row * cells..][..cells].copy_from_slice(numbers)
                     }
                     (Column::Numbers(numbers), Value::Number(number), _) => numbers[row] = number as i64,
+                    (Column::Tenths(tenths), Value::Tenths(number), _) => tenths[row] = number.0.into(),
                     (Column::Texts(texts), Value::Text(text), _) => texts[row] = text.to_owned().into(),
                     _ => continue,
                 }
@@ -261,6 +271,10 @@ pub fn one_record<'py>(py: Python<'py>, records: &Records) -> PyResult<Vec<Bound
     let status =
         records.columns.is_empty().then(|| Ok(PyString::new(py, records.statuses[0].word()).into_any()));
     (0..records.columns.len()).map(value).chain(status).collect()
+}
+
+pub fn floats(tenths: Vec<i64>) -> Vec<f64> {
+    tenths.into_iter().map(|tenths| tenths as f64 / 10.0).collect()
 }
 
 fn list<'py>(

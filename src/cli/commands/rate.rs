@@ -17,12 +17,15 @@ pub struct Args {
     /// Add the rating on the scale of Sudoku Explainer 1.2.1, from 1.0 to about 12 (9x9 only)
     #[arg(long)]
     se: bool,
+    /// Add the kernel's mean guesses over a fixed set of isomorphs, which is equal for isomorphs
+    #[arg(long)]
+    effort: bool,
     #[command(flatten)]
     common: Common,
 }
 
 impl Args {
     pub fn run(self) -> Result<Verdict> {
-        self.common.run(Rate { se: self.se })
+        self.common.run(Rate { se: self.se, effort: self.effort })
     }
 }

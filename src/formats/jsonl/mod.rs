@@ -1,6 +1,5 @@
 //! JSON Lines: a board is a string, 81 numbers or nine rows, alone on its line or in an object.
 
-pub mod document;
 pub(super) mod json;
 pub mod objects;
 mod read;

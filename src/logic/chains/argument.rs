@@ -76,7 +76,8 @@ impl Inference {
         let mut support: SmallVec<_> = argument.cases.map(whole).into_iter().collect();
         let mut identity = 0u64;
         for Line { node, inference } in argument.branches.iter().flatten() {
-            identity = (identity.rotate_left(23) ^ node.claim.index() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            identity =
+                (identity.rotate_left(23) ^ node.claim.index() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             match node.why {
                 Why::Last(house) => support.push(whole(house)),
                 // The Explainer reads a cycle backwards too, and then counts these as strong.
@@ -91,7 +92,13 @@ impl Inference {
             support.sort_unstable();
             support.dedup();
         }
-        Inference { name: "chain", removed: argument.removed.clone(), support, nested: Some(argument), identity }
+        Inference {
+            name: "chain",
+            removed: argument.removed.clone(),
+            support,
+            nested: Some(argument),
+            identity,
+        }
     }
 }
 
@@ -107,10 +114,23 @@ pub trait Keeper {
         board.removed_by(claim).any(|removed| self.wants(rank, removed))
     }
 
-    fn offer(&mut self, board: &Board, rank: Rank, claim: Claim, cases: Option<House>, branches: impl FnOnce() -> Vec<Vec<Line>>) {
+    fn offer(
+        &mut self,
+        board: &Board,
+        rank: Rank,
+        claim: Claim,
+        cases: Option<House>,
+        branches: impl FnOnce() -> Vec<Vec<Line>>,
+    ) {
         if self.wants_claim(board, rank, claim) {
             let removed: Removed = board.removed_by(claim).collect();
-            let build = || Argument { rank, conclusion: Some(claim), removed: removed.clone(), cases, branches: branches() };
+            let build = || Argument {
+                rank,
+                conclusion: Some(claim),
+                removed: removed.clone(),
+                cases,
+                branches: branches(),
+            };
             self.keep(rank, &removed, build);
         }
     }
@@ -178,7 +198,9 @@ impl Each {
     pub fn into_inferences(self, board: &Board) -> Vec<Rc<Inference>> {
         let mut inferences: Vec<_> = (1..)
             .zip(self.arguments)
-            .filter(|(number, argument)| argument.removed.iter().any(|&removed| self.numbers[usize::from(removed)] == *number))
+            .filter(|(number, argument)| {
+                argument.removed.iter().any(|&removed| self.numbers[usize::from(removed)] == *number)
+            })
             .map(|(_, argument)| Rc::new(Inference::nesting(board, argument)))
             .collect();
         inferences.sort_by_key(|inference| inference.nested.as_ref().map(|argument| argument.rank));

@@ -34,7 +34,8 @@ fn length<'a>(board: &Board, ends: impl Iterator<Item = (&'a Trace, Claim)>) -> 
 fn offer_contradiction(board: &Board, base: u8, trace: &Trace, keeper: &mut impl Keeper) {
     if let Some(clash) = trace.clash {
         let ends = [clash, clash.opposite()];
-        let rank = Rank::new(base, length(board, ends.into_iter().map(|end| (trace, end))), Form::Contradiction);
+        let rank =
+            Rank::new(base, length(board, ends.into_iter().map(|end| (trace, end))), Form::Contradiction);
         let branches = || ends.map(|end| trace.branch(board, end)).into();
         keeper.offer(board, rank, trace.nodes[0].claim.opposite(), None, branches);
     }
@@ -49,10 +50,14 @@ fn offer_common(board: &Board, base: u8, cases: Option<House>, traces: &[&Trace]
     };
     let Some(least) = traces.iter().min_by_key(|trace| trace.nodes.len()) else { return };
     for claim in least.nodes.iter().map(|node| node.claim) {
-        let Some(depths) = traces.iter().map(|trace| Some(u32::from(trace.node(claim)?.depth))).sum() else { continue };
+        let Some(depths) = traces.iter().map(|trace| Some(u32::from(trace.node(claim)?.depth))).sum() else {
+            continue;
+        };
         if keeper.wants_claim(board, Rank::new(base, depths, form), claim) {
             let rank = Rank::new(base, length(board, traces.iter().map(|&trace| (trace, claim))), form);
-            keeper.offer(board, rank, claim, cases, || traces.iter().map(|trace| trace.branch(board, claim)).collect());
+            keeper.offer(board, rank, claim, cases, || {
+                traces.iter().map(|trace| trace.branch(board, claim)).collect()
+            });
         }
     }
 }
@@ -60,7 +65,9 @@ fn offer_common(board: &Board, base: u8, cases: Option<House>, traces: &[&Trace]
 /// The houses whose cases are taken at a candidate: the units that it begins, and the cell that it ends.
 fn houses_at(board: &Board, candidate: Candidate) -> impl Iterator<Item = House> {
     let [(cell, bit), units @ ..] = *houses(candidate);
-    let units = units.into_iter().filter(|&(house, bit)| board.places(house) & (bit - 1) == 0 && board.places(house) != bit);
+    let units = units
+        .into_iter()
+        .filter(|&(house, bit)| board.places(house) & (bit - 1) == 0 && board.places(house) != bit);
     units.map(|(house, _)| house).chain(Some(cell).filter(|&cell| board.places(cell) < bit * 2))
 }
 
@@ -80,7 +87,12 @@ impl Traces {
         })
     }
 
-    fn of_house(&mut self, board: &Board, house: House, mut follow: impl FnMut(&mut Trace, Claim)) -> SmallVec<[&Trace; 9]> {
+    fn of_house(
+        &mut self,
+        board: &Board,
+        house: House,
+        mut follow: impl FnMut(&mut Trace, Claim),
+    ) -> SmallVec<[&Trace; 9]> {
         board.members(house).for_each(|member| _ = self.of(member, &mut follow));
         board.members(house).filter_map(|member| self.0[usize::from(member)].as_deref()).collect()
     }
@@ -88,7 +100,9 @@ impl Traces {
 
 pub fn nishio(board: &Board, keeper: &mut impl Keeper) {
     let mut trace = Trace::new();
-    for assumption in board.open_candidates().flat_map(|candidate| [Claim::on(candidate), Claim::off(candidate)]) {
+    for assumption in
+        board.open_candidates().flat_map(|candidate| [Claim::on(candidate), Claim::off(candidate)])
+    {
         trace.follow_dynamic(board, assumption, &Rules::X, |_| None);
         offer_contradiction(board, NISHIO, &trace, keeper);
     }
@@ -98,14 +112,16 @@ pub fn multiple(board: &Board, reach: &Reach, keeper: &mut impl Keeper) {
     let mut traces = Traces::new();
     // The Explainer passes over cells of two candidates, and with them the units that they begin.
     let cells = board.open_cells().filter(|&cell| board.places(cell).count_ones() > 2);
-    for house in cells.flat_map(|cell| board.members(cell)).flat_map(|candidate| houses_at(board, candidate)) {
+    for house in cells.flat_map(|cell| board.members(cell)).flat_map(|candidate| houses_at(board, candidate))
+    {
         let mut common: Option<Set> = None;
         for offs in board.members(house).map(|member| reach.offs(member)) {
             *common.get_or_insert(*offs) &= offs;
         }
         if common.is_some_and(|common| !common.is_empty()) {
             let deepest = keeper.longest(MULTIPLE);
-            let traces = traces.of_house(board, house, |trace, on| trace.follow_static(board, on, &Rules::XY, deepest));
+            let traces = traces
+                .of_house(board, house, |trace, on| trace.follow_static(board, on, &Rules::XY, deepest));
             offer_common(board, MULTIPLE, Some(house), &traces, keeper);
         }
     }

@@ -49,7 +49,12 @@ pub(super) fn easiest(marks: &Marks, family: Family, cancelled: &dyn Fn() -> boo
 }
 
 /// Applies all the family's steps that are rated up to `so_far`, or else its easiest. Gives the hardest's rating.
-pub(super) fn advance(marks: &mut Marks, family: Family, so_far: u8, cancelled: &dyn Fn() -> bool) -> Option<u8> {
+pub(super) fn advance(
+    marks: &mut Marks,
+    family: Family,
+    so_far: u8,
+    cancelled: &dyn Fn() -> bool,
+) -> Option<u8> {
     let found = search(&Board::new(marks), family, so_far, cancelled)?;
     if found.hardest.is_some() {
         marks.apply(&Action::Remove(found.removed.iter().map(cell_and_digit).collect()));

@@ -53,7 +53,12 @@ fn add(board: &Board, name: &'static str, support: &[(House, u16)], cover: usize
 fn locked_candidates(board: &Board, found: &mut Found) {
     const ACROSS: [u16; 3] = [0o007, 0o070, 0o700];
     const DOWN: [u16; 3] = [0o111, 0o222, 0o444];
-    let kinds = [(SQUARES, DOWN, ITS_COLUMN), (SQUARES, ACROSS, ITS_ROW), (COLUMNS, ACROSS, ITS_SQUARE), (ROWS, ACROSS, ITS_SQUARE)];
+    let kinds = [
+        (SQUARES, DOWN, ITS_COLUMN),
+        (SQUARES, ACROSS, ITS_ROW),
+        (COLUMNS, ACROSS, ITS_SQUARE),
+        (ROWS, ACROSS, ITS_SQUARE),
+    ];
     for (units, thirds, cover) in kinds {
         for base in house(units, 0)..house(units + 9, 0) {
             let places = board.places(base);
@@ -92,7 +97,10 @@ fn naked_pairs(board: &Board, found: &mut Found) {
     for (units, cover) in UNITS {
         for unit in units..units + 9 {
             let mut cells = [0; 9];
-            cells.iter_mut().zip(members(house(unit, 0), 0o777)).for_each(|(cell, member)| *cell = member / 9);
+            cells
+                .iter_mut()
+                .zip(members(house(unit, 0), 0o777))
+                .for_each(|(cell, member)| *cell = member / 9);
             pairs(board, "naked-pair", cells, cover, found);
         }
     }

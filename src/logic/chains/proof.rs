@@ -42,7 +42,10 @@ pub struct Link {
 
 impl Proof {
     pub(super) fn new(board: &Board, argument: &Argument) -> Proof {
-        let branches = argument.branches.iter().map(|lines| (0..lines.len()).map(|index| link(board, lines, index)).collect());
+        let branches = argument
+            .branches
+            .iter()
+            .map(|lines| (0..lines.len()).map(|index| link(board, lines, index)).collect());
         let name = match argument.rank.form {
             _ if argument.conclusion.is_none() => "cycle",
             Form::Double | Form::Cell | Form::Region => "cases",
@@ -56,7 +59,11 @@ impl Proof {
         for (number, link) in self.branches.iter().flat_map(|branch| branch.iter().enumerate()) {
             let indent = indent + if number == 0 { 2 } else { 4 };
             let verb = if link.on { "is" } else { "is not" };
-            write!(f, "\n{:indent$}({number}) r{}c{} {verb} {}: {}", "", link.row, link.column, link.digit, link.rule)?;
+            write!(
+                f,
+                "\n{:indent$}({number}) r{}c{} {verb} {}: {}",
+                "", link.row, link.column, link.digit, link.rule
+            )?;
             for (index, from) in link.from.iter().enumerate() {
                 write!(f, "{} ({from})", if index == 0 { " from" } else { "," })?;
             }
@@ -96,5 +103,13 @@ fn link(board: &Board, lines: &[Line], index: usize) -> Link {
         Proof::new(&inner, nested)
     });
     let (cell, digit) = cell_and_digit(node.claim.candidate());
-    Link { row: cell.row(), column: cell.column(), digit: digit.get(), on: node.claim.is_on(), rule, from, proof }
+    Link {
+        row: cell.row(),
+        column: cell.column(),
+        digit: digit.get(),
+        on: node.claim.is_on(),
+        rule,
+        from,
+        proof,
+    }
 }

@@ -20,7 +20,9 @@ impl Reach {
         let mut partners = Vec::with_capacity(candidates.len());
         for &candidate in &candidates {
             let mut found = ([0u16; 4], 0);
-            for partner in houses(candidate)[rules.strong.clone()].iter().filter_map(|&place| board.partner(place)) {
+            for partner in
+                houses(candidate)[rules.strong.clone()].iter().filter_map(|&place| board.partner(place))
+            {
                 found.0[found.1] = slots[usize::from(partner)];
                 found.1 += 1;
             }
@@ -46,7 +48,8 @@ impl Reach {
             next[spans[slot].clone()].iter().for_each(|&next| all |= &offs[usize::from(next)]);
             std::mem::replace(&mut offs[slot], all) != all
         };
-        let (mut linked, loose): (Vec<_>, Vec<_>) = (0..candidates.len()).partition(|&slot| partners[slot].1 > 0);
+        let (mut linked, loose): (Vec<_>, Vec<_>) =
+            (0..candidates.len()).partition(|&slot| partners[slot].1 > 0);
         while linked.iter().fold(false, |grew, &slot| gather(slot) | grew) {
             linked.reverse();
         }

@@ -31,7 +31,9 @@ pub fn search(board: &Board, reach: &Reach, keeper: &mut impl Keeper) {
         let narrower = (kind.form != Form::Xy).then(|| Reach::new(board, &kind.rules));
         let failing = &narrower.as_ref().unwrap_or(reach).failing;
         if !failing.is_empty() {
-            board.open_candidates().for_each(|source| kind.search_from(board, source, failing, &mut trace, keeper));
+            board
+                .open_candidates()
+                .for_each(|source| kind.search_from(board, source, failing, &mut trace, keeper));
         }
     }
 }
@@ -42,16 +44,30 @@ fn peers(board: &Board, candidate: Candidate) -> impl Iterator<Item = Candidate>
 }
 
 fn shared_house(a: Candidate, b: Candidate, rules: &Rules) -> Option<House> {
-    rules.weak.clone().map(|kind| [a, b].map(|each| houses(each)[kind].0)).find(|[a, b]| a == b).map(|[house, _]| house)
+    rules
+        .weak
+        .clone()
+        .map(|kind| [a, b].map(|each| houses(each)[kind].0))
+        .find(|[a, b]| a == b)
+        .map(|[house, _]| house)
 }
 
 impl Kind {
     fn partners(&self, board: &Board, candidate: Candidate) -> impl Iterator<Item = (Candidate, House)> {
-        houses(candidate)[self.rules.strong.clone()].iter().filter_map(|&place| Some((board.partner(place)?, place.0)))
+        houses(candidate)[self.rules.strong.clone()]
+            .iter()
+            .filter_map(|&place| Some((board.partner(place)?, place.0)))
     }
 
     /// Whatever such a chain removes is `failing`, so most sources need no trace.
-    fn search_from(&self, board: &Board, source: Candidate, failing: &Set, trace: &mut Trace, keeper: &mut impl Keeper) {
+    fn search_from(
+        &self,
+        board: &Board,
+        source: Candidate,
+        failing: &Set,
+        trace: &mut Trace,
+        keeper: &mut impl Keeper,
+    ) {
         let shortest = Rank::new(self.cycle_base, 4, self.form);
         let wanted = |candidate| failing.contains(candidate) && keeper.wants(shortest, candidate);
         let may_cycle = self.partners(board, source).next().is_some() && peers(board, source).any(wanted);
@@ -86,7 +102,11 @@ impl Kind {
             let seeing = last.claim.candidate();
             for &(partner, house) in partners.iter().filter(|(partner, _)| *partner != seeing) {
                 let Some(shared) = shared_house(seeing, partner, &self.rules) else { continue };
-                let closing = Node { claim: Claim::off(partner), why: Why::Sees(seeing, shared), depth: last.depth + 1 };
+                let closing = Node {
+                    claim: Claim::off(partner),
+                    why: Why::Sees(seeing, shared),
+                    depth: last.depth + 1,
+                };
                 let mut claims = smallvec::SmallVec::<[Claim; 32]>::new();
                 trace.ancestors(board, last.claim, |node| claims.push(node.claim));
                 if claims.contains(&closing.claim) {
@@ -97,10 +117,20 @@ impl Kind {
                 let rank = Rank::new(self.cycle_base, closing.depth.into(), self.form);
                 if removed.iter().any(|&removed| keeper.wants(rank, removed)) {
                     keeper.keep(rank, &removed, || {
-                        let back = Node { claim: Claim::on(source), why: Why::Last(house), depth: closing.depth + 1 };
+                        let back = Node {
+                            claim: Claim::on(source),
+                            why: Why::Last(house),
+                            depth: closing.depth + 1,
+                        };
                         let mut branch = trace.branch(board, last.claim);
                         branch.extend([closing, back].map(|node| Line { node, inference: None }));
-                        Argument { rank, conclusion: None, removed: removed.clone(), cases: None, branches: vec![branch] }
+                        Argument {
+                            rank,
+                            conclusion: None,
+                            removed: removed.clone(),
+                            cases: None,
+                            branches: vec![branch],
+                        }
                     });
                 }
             }

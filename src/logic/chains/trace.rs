@@ -198,7 +198,9 @@ impl Trace {
     /// The lines that lead to a claim that has followed.
     pub fn branch(&self, board: &Board, claim: Claim) -> Vec<Line> {
         let mut lines = Vec::with_capacity(12);
-        self.ancestors(board, claim, |node| lines.push(Line { node: *node, inference: self.inference(node).cloned() }));
+        self.ancestors(board, claim, |node| {
+            lines.push(Line { node: *node, inference: self.inference(node).cloned() })
+        });
         lines.reverse();
         lines
     }
@@ -211,9 +213,11 @@ impl Node {
         match self.why {
             Why::Assumed => {}
             Why::Sees(candidate, _) => visit(Claim::on(candidate)),
-            Why::Last(house) => {
-                board.members(house).filter(|&other| other != self.claim.candidate()).map(Claim::off).for_each(visit)
-            }
+            Why::Last(house) => board
+                .members(house)
+                .filter(|&other| other != self.claim.candidate())
+                .map(Claim::off)
+                .for_each(visit),
             Why::Inferred(_) => {
                 for &(house, kept) in inference.iter().flat_map(|inference| &inference.support) {
                     members(house, board.places(house) & !kept).map(Claim::off).for_each(&mut visit);

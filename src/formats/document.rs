@@ -1,6 +1,6 @@
 //! What makes JSON a document and not lines, and which of its arrays holds the records.
 
-use super::json::{entries, reader};
+use super::jsonl::json::{entries, reader};
 use crate::formats::{Format, Needs, ReadOptions, choice, holds_no_board, lines};
 use crate::model::Answers;
 use jiter::{JiterErrorType, JsonErrorType};
