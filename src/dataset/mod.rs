@@ -8,6 +8,8 @@ mod digger;
 mod fill;
 mod generate;
 mod minimize;
+mod minlex;
+mod nearby;
 mod rating;
 mod recipe;
 mod rounds;
@@ -21,14 +23,26 @@ pub(crate) use classes::{Classes, Seen};
 pub use generate::{AnyGenerated, Generated};
 pub(crate) use minimize::dig_out;
 pub use minimize::{Minimized, minimize, minimize_any};
+pub use minlex::minlex;
+pub(crate) use nearby::each_nearby;
+pub use nearby::nearby;
 pub use rating::{explain_any, rate_any};
 pub use recipe::{Recipe, Symmetry};
 pub use selection::{SolutionCount, Tests};
 pub(crate) use sieve::{Ruling, Trial};
 
-use crate::model::Error;
+use crate::model::{Error, Grids, Size};
 
 /// Refuses pencil marks, which cannot be `done` to.
 pub(crate) fn refuse_marks(are_marks: bool, done: &str) -> Result<(), Error> {
     if are_marks { Err(Error::Impossible(format!("pencil marks cannot be {done}"))) } else { Ok(()) }
+}
+
+/// Refuses all but 9x9 boards of clues, since no others can be `done` to.
+pub(crate) fn check_nine_clues(boards: &Grids, done: &str) -> Result<(), Error> {
+    let size = boards.size();
+    if size != Size::NINE {
+        return Err(Error::Impossible(format!("only 9x9 boards can be {done}, and these are {size}")));
+    }
+    refuse_marks(boards.marks().is_some(), done)
 }

@@ -79,7 +79,7 @@ impl Job for Dedupe {
 
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
         let forms = match self.by {
-            DedupeBy::Puzzle => Canon::forms(batch, sink),
+            DedupeBy::Puzzle => Canon::default().forms(batch, sink),
             DedupeBy::Solution => solution_forms(solver, batch, sink),
         };
         let mut kept = Records::default();

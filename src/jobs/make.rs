@@ -1,7 +1,7 @@
 //! The jobs that give boards: `generate`, `minimize` and `canon`.
 
 use super::{Job, Sink};
-use crate::dataset::{Recipe, canon_any, check_canon, dig_out, refuse_marks};
+use crate::dataset::{Recipe, canon_any, check_canon, check_nine_clues, dig_out, minlex, refuse_marks};
 use crate::kernel::Solver;
 use crate::model::{AnyGrid, Batch, Error, Grids, Kind, Records, Schema, Size, Status, Values};
 use rayon::prelude::*;
@@ -100,23 +100,38 @@ impl Job for Minimize {
 /// Gives each board's canonical form, up to 9x9.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
-pub struct Canon;
+pub struct Canon {
+    /// Whether the form is instead the least string among the isomorphs, for 9x9 only.
+    pub minlex: bool,
+}
 
 impl Canon {
     /// Each row's status and form.
-    pub(super) fn forms(batch: &Batch, sink: &mut Sink) -> Result<(Vec<Status>, Grids), Error> {
+    pub(super) fn forms(self, batch: &Batch, sink: &mut Sink) -> Result<(Vec<Status>, Grids), Error> {
         let boards = batch.boards.grids();
+        if self.minlex {
+            check_nine_clues(boards, "given a minlex form")?;
+        }
         check_canon(boards.size(), boards.marks().is_some())?;
         let (mut statuses, mut forms) = (Vec::new(), Grids::with_capacity(boards.size(), boards.len()));
         for row in 0..boards.len() {
             let (status, form) = match sink.board(batch, row) {
-                Ok(board) => (Status::Ok, canon_any(&board.to_owned())?),
+                Ok(board) => (Status::Ok, self.form(&board.to_owned())?),
                 Err(invalid) => (invalid, AnyGrid::empty(boards.size())),
             };
             statuses.push(status);
             forms.push(form.view());
         }
         Ok((statuses, forms))
+    }
+
+    fn form(self, board: &AnyGrid) -> Result<AnyGrid, Error> {
+        if self.minlex
+            && let Some(grid) = board.to_grid()
+        {
+            return Ok(minlex(&grid).into());
+        }
+        canon_any(board)
     }
 }
 
@@ -130,7 +145,7 @@ impl Job for Canon {
     }
 
     fn run(&self, _: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let (statuses, forms) = Canon::forms(batch, sink)?;
+        let (statuses, forms) = self.forms(batch, sink)?;
         sink.send(Records::one_each(statuses, vec![Values::Boards(forms)]))
     }
 }

@@ -1,6 +1,7 @@
 //! The one runner for boards in memory, which every binding uses. A binding only converts types.
 
 mod collect;
+mod gather;
 mod identity;
 mod select;
 mod source;

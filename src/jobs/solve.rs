@@ -1,9 +1,10 @@
 //! `solve` and `solve --all`.
 
+use super::outbox::Outbox;
 use super::{Job, Sink};
 use crate::kernel::{Findings, Solver};
-use crate::model::{Batch, Error, GridView, Grids, Kind, Records, Remedy, Schema, Size, Status, Values};
-use std::{mem, ops::ControlFlow};
+use crate::model::{Batch, Error, Kind, Records, Remedy, Schema, Status, Values};
+use std::ops::ControlFlow;
 
 /// Gives each board's first solution.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,37 +36,12 @@ pub struct SolveAll {
     pub limit: u64,
 }
 
-/// Records that wait to be sent.
-struct Outbox {
-    rows: Vec<u32>,
-    statuses: Vec<Status>,
-    solutions: Grids,
-}
-
-impl Outbox {
-    fn new(size: Size) -> Outbox {
-        Outbox { rows: Vec::new(), statuses: Vec::new(), solutions: Grids::with_capacity(size, 0) }
-    }
-
-    fn is_full(&self) -> bool {
-        self.rows.len() * self.solutions.size().cells() >= 4096 * 81
-    }
-
-    fn push(&mut self, row: usize, status: Status, solution: GridView) {
-        self.rows.push(row as u32);
-        self.statuses.push(status);
-        self.solutions.push(solution);
-    }
-
-    fn send(&mut self, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
-        let Outbox { rows, statuses, solutions } = mem::replace(self, Outbox::new(batch.boards.size()));
-        let numbers = rows.iter().map(|&row| batch.first + u64::from(row) + 1).collect();
-        sink.send(Records {
-            rows,
-            statuses,
-            columns: vec![Values::Numbers(numbers), Values::Boards(solutions)],
-        })
-    }
+/// Sends the solutions that wait, each after its board's number.
+fn send_numbered(outbox: &mut Outbox, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
+    let mut records = outbox.take();
+    let numbers = records.rows.iter().map(|&row| batch.first + u64::from(row) + 1).collect();
+    records.columns.insert(0, Values::Numbers(numbers));
+    sink.send(records)
 }
 
 impl Default for SolveAll {
@@ -95,7 +71,7 @@ impl Job for SolveAll {
             }
             row += run.len();
         }
-        outbox.send(batch, sink)
+        send_numbered(&mut outbox, batch, sink)
     }
 }
 
@@ -114,7 +90,7 @@ impl SolveAll {
             counts[i] += 1;
             self.check_limit(rows.start + i, counts[i], sink);
             outbox.push(rows.start + i, Status::Solved, solution);
-            let sent = if outbox.is_full() { outbox.send(batch, sink) } else { Ok(()) };
+            let sent = if outbox.cells() >= 4096 * 81 { send_numbered(outbox, batch, sink) } else { Ok(()) };
             sent.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         // A listing that was cut short must not pass for a whole one.

@@ -12,6 +12,7 @@ mod faults;
 mod filter;
 mod free_text;
 mod grids;
+mod hunting;
 mod lines;
 mod mutation;
 mod numpy;

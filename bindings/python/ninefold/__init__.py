@@ -37,6 +37,7 @@ __all__ = [
     "explain",
     "generate",
     "minimize",
+    "nearby",
     "rate",
     "read",
     "shuffle",
@@ -45,7 +46,8 @@ __all__ = [
 ]
 
 _SOLVE, _SOLVE_UNIQUE = Job.solve(False), Job.solve(True)
-_VERIFY, _CANON, _RATE = Job.verify(), Job.canon(), Job.rate()
+_CANON, _MINLEX = Job.canon(False), Job.canon(True)
+_VERIFY, _RATE = Job.verify(), Job.rate()
 _EXPLAIN, _ORDER = Job.explain(False), Job.explain(True)
 
 
@@ -227,6 +229,35 @@ def minimize(
     )
 
 
+def nearby(
+    boards: Any,
+    *,
+    remove: int = 1,
+    add: int = 1,
+    output: Output = "list",
+    return_index: bool = False,
+    strict: bool = True,
+    symbols: str | None = None,
+    max_guesses: Guesses = "auto",
+    threads: int | None = None,
+) -> Any:
+    """For each 9x9 puzzle in turn, the other puzzles made by removing and then adding so many clues.
+
+    `return_index` gives (puzzles, the row of each one's source). Nulls give none. A board without exactly one
+    solution raises or, without `strict`, gives none.
+    """
+    at_least(0, "remove", remove)
+    at_least(0, "add", add)
+    call = Call.of(None, None, symbols, max_guesses, threads)
+    given = call.container(boards)
+    found = Converted(Container([]), output)
+    found.native, rows = _native.gather(
+        Job.nearby(remove, add), given.native, given.reading or call.reading, strict, call.max_guesses, threads
+    )
+    puzzles = found.column(call.columns(Job.identity(), found, None, False)[0])
+    return (puzzles, rows) if return_index else puzzles
+
+
 def shuffle(
     boards: Any,
     solutions: Any = None,
@@ -256,6 +287,7 @@ def shuffle(
 def canon(
     boards: Any,
     *,
+    minlex: bool = False,
     output: Output | None = None,
     size: int | None = None,
     box: Box | None = None,
@@ -263,8 +295,8 @@ def canon(
     return_status: bool = False,
     threads: int | None = None,
 ) -> Any:
-    """The one form that each board shares with all of its isomorphs."""
-    return _run(_CANON, boards, return_status, threads, size, box, symbols, output=output)
+    """The one form that each board shares with all of its isomorphs; with `minlex`, the least as a string."""
+    return _run(_MINLEX if minlex else _CANON, boards, return_status, threads, size, box, symbols, output=output)
 
 
 def rate(

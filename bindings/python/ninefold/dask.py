@@ -142,7 +142,7 @@ def generate(
 
 def _forms(partition: Partition, first: int, column: str, call: Call) -> Any:
     """Each board's canonical form, as text whatever the column's type, and its place."""
-    forms, _ = call.columns(Job.canon(), Container(partition.boards(column)), None, True)
+    forms, _ = call.columns(Job.canon(False), Container(partition.boards(column)), None, True)
     places = np.arange(first, first + len(forms), dtype="int64")
     return pd.DataFrame({"form": pd.array(forms, "string[pyarrow]"), "place": places}).dropna()
 

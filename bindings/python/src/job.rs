@@ -113,6 +113,14 @@ impl Job {
     }
 
     #[staticmethod]
+    fn nearby(remove: usize, add: usize) -> Job {
+        Job::with(|job: &mut jobs::Nearby| {
+            job.remove = remove;
+            job.add = add;
+        })
+    }
+
+    #[staticmethod]
     fn shuffle(seed: u64, copies: NonZeroU32, with_solution: bool) -> Job {
         Job::with(|job: &mut jobs::Shuffle| {
             job.seed = seed;
@@ -122,8 +130,8 @@ impl Job {
     }
 
     #[staticmethod]
-    fn canon() -> Job {
-        Job::of(jobs::Canon::default())
+    fn canon(minlex: bool) -> Job {
+        Job::with(|job: &mut jobs::Canon| job.minlex = minlex)
     }
 
     #[staticmethod]

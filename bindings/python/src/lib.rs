@@ -3,6 +3,7 @@
 mod arrow;
 mod board;
 mod files;
+mod gather;
 mod input;
 mod job;
 mod output;
@@ -165,6 +166,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<files::Collected>()?;
     module.add_class::<select::Classes>()?;
     module.add_function(wrap_pyfunction!(files::read, module)?)?;
+    module.add_function(wrap_pyfunction!(gather::gather, module)?)?;
     module.add_function(wrap_pyfunction!(select::select, module)?)?;
     module.add_function(wrap_pyfunction!(run, module)?)?;
     module.add_function(wrap_pyfunction!(run_one, module)?)?;

@@ -10,6 +10,7 @@ mod gate;
 mod generate;
 mod manual;
 mod minimize;
+mod nearby;
 mod rate;
 mod show;
 mod shuffle;
@@ -49,6 +50,7 @@ enum Command {
     Verify(verify::Args),
     Generate(generate::Args),
     Minimize(minimize::Args),
+    Nearby(nearby::Args),
     Shuffle(shuffle::Args),
     Canon(canon::Args),
     Dedupe(dedupe::Args),
@@ -70,6 +72,7 @@ impl Cli {
             Command::Verify(args) => args.run(),
             Command::Generate(args) => args.run(),
             Command::Minimize(args) => args.run(),
+            Command::Nearby(args) => args.run(),
             Command::Shuffle(args) => args.run(),
             Command::Canon(args) => args.run(),
             Command::Dedupe(args) => args.run(),
