@@ -132,7 +132,9 @@ def solve(
     """Write `source`'s rows to `target` with a `solution` and a `status` added."""
     partitions = _read(source, column)
     call = _settled(Call.of(size, box, symbols, max_guesses, 1), partitions, column)
-    make = partial(_extended, column=column, make_job=partial(_solving, unique), names=["solution"], call=call)
+    make = partial(
+        _extended, column=column, make_job=partial(_solving, unique), names=["solution"], call=call
+    )
     _write(target, client, make, partitions)
 
 
@@ -175,7 +177,7 @@ def generate(
 
 def _forms(partition: Partition, first: int, column: str, call: Call) -> Any:
     """Each board's canonical form, as text whatever the column's type, and its place."""
-    forms, _ = call.columns(Job.canon(), Container(partition.boards(column)), None, True)
+    forms, _ = call.columns(Job.canon(False), Container(partition.boards(column)), None, True)
     places = np.arange(first, first + len(forms), dtype="int64")
     return pd.DataFrame({"form": pd.array(forms, "string[pyarrow]"), "place": places}).dropna()
 

@@ -1,11 +1,10 @@
 import json
 
+import ninefold
+import ninefold.dask
 import numpy
 import pyarrow
 import pyarrow.parquet
-
-import ninefold
-import ninefold.dask
 
 PUZZLES = ninefold.generate(40, seed=2)
 

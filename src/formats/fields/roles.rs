@@ -9,7 +9,7 @@ use crate::notation::value::Value;
 use std::{io, ops::Range};
 
 /// The columns that ninefold adds beside a board, none of which can be an answer.
-const REMARKS: [&str; 6] = ["status", "note", "grade", "technique", "clues", "guesses"];
+const REMARKS: [&str; 8] = ["status", "note", "grade", "technique", "clues", "guesses", "se", "effort"];
 const PUZZLE_NAMES: [&str; 5] = ["puzzle", "puzzles", "quiz", "quizzes", "question"];
 
 /// A field that is read.
