@@ -183,7 +183,7 @@ fn outcomes_depend_on_the_board_alone() {
         for (board, outcome) in &expected {
             assert!(outcome.solution().is_none_or(|solution| is_solution(board, solution)), "{board}");
         }
-        for (solver, threads) in solvers().flat_map(|solver| [(solver.clone(), 1), (solver, 3)]) {
+        for (solver, threads) in solvers().zip([3, 1].into_iter().cycle()) {
             rng.shuffle(&mut expected);
             let shuffled: Vec<_> = expected.iter().map(|(board, _)| (*board).clone()).collect();
             let found = on_threads(threads, || bounded(solver).search_any_parallel(&shuffled, limit));

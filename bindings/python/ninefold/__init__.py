@@ -320,7 +320,7 @@ def rate(
     return_status: bool = False,
     threads: int | None = None,
 ) -> Any:
-    """Each puzzle's grade, hardest technique, clues and the kernel's guesses; then `se` and `effort`, if asked.
+    """Each puzzle's grade, hardest technique, clues and the kernel's guesses; if asked, `se` and `effort`.
 
     A string gives a `Rating`, a list a list of them, an array a record array, and a column a table.
     """

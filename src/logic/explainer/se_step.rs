@@ -46,7 +46,7 @@ impl SeStep {
     pub(crate) fn sentence(&self, symbols: &Symbols) -> impl fmt::Display {
         fmt::from_fn(move |f| {
             let sentence = Sentence { step: &self.step, symbols };
-            write!(f, "[{}] {}: ", Tenths(self.tenths), self.name)?;
+            write!(f, "[{}] {}: ", Tenths(self.tenths.into()), self.name)?;
             match (&self.proof, &self.step.action) {
                 (Some(proof), _) => {
                     sentence.outcome(f)?;
@@ -70,7 +70,7 @@ impl fmt::Display for SeStep {
 impl Serialize for SeStep {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_map(None)?;
-        object.serialize_entry("se", &f64::from(Tenths(self.tenths)))?;
+        object.serialize_entry("se", &f64::from(Tenths(self.tenths.into())))?;
         self.step.serialize_entries(self.name, &mut object)?;
         if let Some(proof) = &self.proof {
             object.serialize_entry("proof", proof)?;
