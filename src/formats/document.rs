@@ -3,6 +3,7 @@
 use super::jsonl::json::{entries, reader};
 use crate::formats::{Format, Needs, ReadOptions, choice, holds_no_board, lines};
 use crate::model::Answers;
+use crate::notation::line;
 use jiter::{JiterErrorType, JsonErrorType};
 
 /// How many of an array's items are looked at.
@@ -19,9 +20,15 @@ pub enum Shape {
     Other,
 }
 
+/// The length of the comments, Markdown fences and white space at the start of `text`.
+pub fn remarks(text: &[u8]) -> usize {
+    let is_remark = |line: &[u8]| line.trim_ascii().is_empty() || line::is_comment(line);
+    lines(text).find(|line| !is_remark(&text[line.clone()])).map_or(text.len(), |line| line.start)
+}
+
 /// What an input is that starts with `head`. `None` asks for more, unless that is `all` there will be.
 pub fn shape(head: &[u8], all: bool, needs: &Needs) -> Option<Shape> {
-    let text = head.trim_ascii_start();
+    let text = head[remarks(head)..].trim_ascii_start();
     if !matches!(text.first(), None | Some(b'[' | b'{')) {
         return Some(Shape::Other);
     }
@@ -31,6 +38,7 @@ pub fn shape(head: &[u8], all: bool, needs: &Needs) -> Option<Shape> {
         Err(_) => None,
     };
     let (first, rest) = text.split_at(length.unwrap_or(text.len()));
+    let rest = &rest[remarks(rest)..];
     let is_spread = lines(first).next().is_some_and(|line| line.end < first.len());
     let shape = match first {
         [b'[', ..] if are_records(&items(first)) => Shape::Array,

@@ -30,6 +30,7 @@ pub fn as_lines(mut bytes: Bytes, needs: &mut Needs) -> io::Result<Bytes> {
         Shape::Other | Shape::Records => State::Records,
         Shape::Array | Shape::Wrapper => State::Start,
     };
+    bytes.skip(document::remarks(bytes.window()));
     let (progress, needs_before) = (bytes.shared_progress(), needs.clone());
     let mut document = Document {
         bytes,
@@ -127,6 +128,13 @@ impl Document {
         }
     }
 
+    /// Whether nothing but remarks is left.
+    fn has_ended(&mut self) -> io::Result<bool> {
+        self.widen(CHUNK)?;
+        self.bytes.skip(document::remarks(self.bytes.window()));
+        Ok(self.peek()?.is_none())
+    }
+
     fn record(&mut self, read: bool) -> io::Result<()> {
         let length = self.value()?;
         if read {
@@ -189,7 +197,7 @@ impl Document {
                         _ => State::End,
                     }
                 }
-                State::Records | State::End if self.peek()?.is_none() => break,
+                State::Records | State::End if self.has_ended()? => break,
                 State::Records => self.record(true).map(|()| State::Records)?,
                 State::End => return Err(self.damage("there is text after its end")),
             };

@@ -101,6 +101,7 @@ fn a_json_document_is_read_as_its_records() {
         ),
         (format!("{{\r\n\"rows\": [{record}, {record}]\r\n}}\r\n"), 2),
         (format!("{record}\n{record}\n"), 2),
+        (format!("# From a chat\n```json\n[\"{PUZZLE}\", \"{PUZZLE}\"]\n```\n"), 2),
         ("[\n]\n".to_owned(), 0),
     ] {
         assert!(run("", &document).ok() == format!("{SOLUTION}\n").repeat(count), "{:.300}", document);
