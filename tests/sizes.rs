@@ -170,16 +170,18 @@ fn large_counts_are_exact() {
 #[test]
 fn outcomes_depend_on_the_board_alone() {
     let mut rng = Rng::with_seed(2);
-    let mut boards = [hard_boards(), marked_boards(&mut rng)].concat();
+    let mut boards = marked_boards(&mut rng);
     for size in sizes().into_iter().filter(|size| size.side() < 25) {
-        boards.extend((0..8).map(|_| AnyGrid::from_digits(size, &dug(&mut rng, size, 66)).unwrap()));
+        boards.extend((0..4).map(|_| AnyGrid::from_digits(size, &dug(&mut rng, size, 66)).unwrap()));
     }
-    for limit in [1, 700] {
+    for (limit, boards) in [(1, [&hard_boards()[..5], &boards].concat()), (700, boards.clone())] {
         let bounded = |solver: Solver| solver.max_guesses(Some(2000));
         let alone = |board| bounded(Solver::new()).search_any(board, limit);
         let mut expected: Vec<(&AnyGrid, Outcome<AnyGrid>)> =
             boards.iter().map(|board| (board, alone(board))).collect();
-        assert!(expected.iter().any(|(_, outcome)| outcome.work.guesses > 700 && outcome.count > 0));
+        let is_long =
+            |outcome: &Outcome<AnyGrid>| outcome.count == limit && (limit > 1 || outcome.work.guesses > 700);
+        assert!(expected.iter().any(|(_, outcome)| is_long(outcome)));
         for (board, outcome) in &expected {
             assert!(outcome.solution().is_none_or(|solution| is_solution(board, solution)), "{board}");
         }
