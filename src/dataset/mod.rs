@@ -14,7 +14,7 @@ mod rounds;
 mod selection;
 mod sieve;
 
-pub use crate::logic::{Action, Grade, Proof, SeStep, Step, Technique, explain, rate};
+pub use crate::logic::{Action, Grade, Link, Proof, SeStep, Step, Technique, explain, rate};
 pub(crate) use canon::check_canon;
 pub use canon::{canon, canon_any};
 pub(crate) use classes::{Classes, Seen};

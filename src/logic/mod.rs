@@ -11,7 +11,7 @@ mod renaming;
 mod step;
 mod techniques;
 
-pub use chains::Proof;
+pub use chains::{Link, Proof};
 pub use explainer::{SeStep, check_se_size, explain_se, se_rating};
 pub use renaming::Renaming;
 pub use step::{Action, Grade, Sentence, Step, Technique};

@@ -8,6 +8,7 @@ mod containers;
 mod corpus;
 mod dataset;
 #[cfg(unix)]
+mod explainer;
 mod faults;
 mod filter;
 mod free_text;

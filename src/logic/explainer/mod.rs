@@ -144,3 +144,39 @@ pub fn explain_se(puzzle: GridView, cancelled: &dyn Fn() -> bool) -> Option<Vec<
     }
     Some(steps)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::AnyGrid;
+
+    /// Every candidate but some digits in some cells of the first rows.
+    fn marks_without(digits: u16, cells: &[usize]) -> Marks {
+        let mut marks = [0x1ff; 81];
+        cells.iter().for_each(|&cell| marks[cell] ^= digits);
+        marks_of(AnyGrid::from_marks(marks).view())
+    }
+
+    fn first_step(marks: &Marks) -> String {
+        let found = LADDER.iter().find_map(|(_, rung)| match rung {
+            Rung::Pattern(find) | Rung::Shortcut(_, find) => find(marks),
+            Rung::Chains(_) => None,
+        });
+        found.unwrap().to_string()
+    }
+
+    // These two are too rare to be found among generated puzzles.
+    #[test]
+    fn a_hidden_quad_is_found() {
+        let step = first_step(&marks_without(0b1111, &[2, 4, 5, 7, 8]));
+        let start = "[5.4] hidden-quad: 1, 2, 3, 4 at r1c1, r1c2, r1c4, r1c7 (row 1); remove 5 from r1c1, ";
+        assert!(step.starts_with(start) && step.matches(" from ").count() == 20, "{step}");
+    }
+
+    #[test]
+    fn direct_claiming_is_found() {
+        let marks = marks_without(1, &[3, 4, 5, 6, 7, 8, 12, 13, 14, 15, 16]);
+        let step = "[1.9] direct-claiming: 1 at r1c1, r1c2, r1c3 (row 1, row 2, square 1); r2c9 is 1";
+        assert_eq!(Locking::Claiming.placing(&marks, 19).unwrap().to_string(), step);
+    }
+}
