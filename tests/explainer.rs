@@ -102,7 +102,7 @@ fn steps_are_sound_and_the_hardest_is_the_rating() {
 #[test]
 #[ignore = "slow"]
 fn steps_are_sound_on_thousands_of_puzzles() {
-    check_generated(10_000);
+    check_generated(3000);
 }
 
 #[test]

@@ -16,11 +16,9 @@ fn the_rating_is_a_number_in_every_format() {
     let folder = Folder::with(&[("in", &format!("{PUZZLE}\n{}\n", ".".repeat(81)))]);
     folder.run("rate --se in -o out.parquet");
     folder.run("rate --se in -o out.npz");
-    for line in [
-        "rate --se in --to jsonl",
-        "count out.parquet --limit 2 --to jsonl",
-        "count out.npz --limit 2 --to jsonl",
-    ] {
+    let from_arrays = folder.run("count out.npz --limit 2 --to csv").out;
+    assert!(from_arrays.contains(&format!(",{rating},")) && from_arrays.contains(",NaN,"), "{from_arrays}");
+    for line in ["rate --se in --to jsonl", "count out.parquet --limit 2 --to jsonl"] {
         let ran = folder.run(line);
         let rows: Vec<Value> = ran.out.lines().map(|row| serde_json::from_str(row).unwrap()).collect();
         assert_eq!(rows.len(), 2, "{ran:?}");
