@@ -11,6 +11,7 @@ mod outcome;
 mod placement;
 mod propagate;
 mod search;
+mod survey;
 mod tiles;
 mod vector;
 mod weighted;
@@ -19,6 +20,7 @@ pub use dispatch::InstructionSet;
 pub(crate) use feeds::Prober;
 pub(crate) use outcome::Findings;
 pub use outcome::{Outcome, Unfinished, Work};
+pub(crate) use survey::Surveyor;
 
 use crate::model::{Grid, Size, UnsupportedSimd};
 use dispatch::Task;

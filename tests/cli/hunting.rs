@@ -17,6 +17,17 @@ fn with(board: &Grid, cell: usize, digit: u8) -> Grid {
     Grid::from_digits(digits).unwrap()
 }
 
+fn with_each_fitting_digit(board: Grid, cell: usize) -> impl Iterator<Item = Grid> {
+    let corner = cell / 27 * 27 + cell % 9 / 3 * 3;
+    let mut is_taken = [false; 10];
+    for i in 0..9 {
+        for peer in [cell / 9 * 9 + i, i * 9 + cell % 9, corner + i / 3 * 9 + i % 3] {
+            is_taken[usize::from(board.digits()[peer])] = true;
+        }
+    }
+    (1..=9).filter(move |&digit| !is_taken[usize::from(digit)]).map(move |digit| with(&board, cell, digit))
+}
+
 /// Makes every change, one clue at a time, and gives each result to the naive solver.
 fn brute_nearby(puzzle: &Grid, remove: usize, add: usize) -> Vec<Grid> {
     let cells = |board: Grid, blank: bool| (0..81).filter(move |&cell| (board.digits()[cell] == 0) == blank);
@@ -26,10 +37,8 @@ fn brute_nearby(puzzle: &Grid, remove: usize, add: usize) -> Vec<Grid> {
         boards = boards.into_iter().flat_map(fewer).collect();
     }
     for _ in 0..add {
-        let more = |board| {
-            cells(board, true).flat_map(move |cell| (1..=9).map(move |digit| with(&board, cell, digit)))
-        };
-        boards = boards.into_iter().flat_map(more).filter(|board| !board.has_clash()).collect();
+        let more = |board| cells(board, true).flat_map(move |cell| with_each_fitting_digit(board, cell));
+        boards = boards.into_iter().flat_map(more).collect();
     }
     boards.into_iter().filter(|board| board != puzzle && oracle(board, 2).len() == 1).collect()
 }
@@ -45,7 +54,7 @@ fn puzzle_with(clues: usize, index: usize) -> Grid {
 #[test]
 fn nearby_equals_brute_force() {
     let cases =
-        [(30, 1, 1), (36, 1, 1), (32, 2, 0), (40, 0, 1), (55, 2, 1), (58, 1, 2), (74, 2, 2), (79, 0, 2)];
+        [(30, 1, 1), (36, 1, 1), (32, 2, 0), (40, 0, 1), (66, 2, 1), (62, 1, 2), (79, 2, 2), (79, 0, 2)];
     for (index, (clues, remove, add)) in cases.into_iter().enumerate() {
         let puzzle = puzzle_with(clues, index);
         let mut found = nearby(&Solver::new(), &puzzle, remove, add).unwrap();

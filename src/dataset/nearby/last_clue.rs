@@ -1,30 +1,33 @@
 //! Finds the clues that leave a board with exactly one solution.
 //!
-//! A clue that two of the board's solutions share is not one of them. So each search that fails, by finding
-//! two solutions, rules out most of their clues too, and few clues need a search of their own.
+//! Each clue is searched until two known solutions have it, or it has no more. A solution counts for all of
+//! its clues, so few need a search of their own. And once a clue's solutions are all known, later searches
+//! go without that candidate.
 
-use super::with;
-use crate::kernel::Solver;
+use crate::kernel::{Outcome, Solver, Surveyor};
 use crate::model::{Grid, bits};
-use std::ops::ControlFlow;
+use std::array::from_fn;
+use std::collections::VecDeque;
 
-/// How many boards a round searches. More fill the lanes better, and fewer learn more from each other.
-const ROUND: usize = 128;
+/// A tour in steps of this many cells meets them all, and spreads the first searches over the board.
+const STRIDE: usize = 31;
 
-/// A set of clues: for each cell, bit `d` stands for the digit `d`.
+/// A set of clues: each cell's digits, as a mask of candidates.
 #[derive(Clone, Copy)]
 pub struct Clues(pub [u16; 81]);
 
 impl Clues {
     pub const NONE: Clues = Clues([0; 81]);
-    pub const DIGITS: u16 = 0b11_1111_1110;
+    pub const EVERY_DIGIT: u16 = 0x1ff;
+
+    #[inline(always)]
+    pub fn of(grid: &Grid) -> Clues {
+        Clues(from_fn(|cell| (1 << grid.0[cell]) >> 1))
+    }
 
     /// Each cell and digit, in order.
     pub fn iter(&self) -> impl Iterator<Item = (usize, u8)> {
-        self.0
-            .iter()
-            .enumerate()
-            .flat_map(|(cell, &digits)| bits(digits).map(move |digit| (cell, digit as u8)))
+        (0..81).flat_map(|cell| bits(self.0[cell]).map(move |bit| (cell, bit as u8 + 1)))
     }
 }
 
@@ -41,113 +44,121 @@ pub struct Base {
 /// The bases that give puzzles, in order, each with only those last clues that leave one solution.
 pub fn finish(solver: &Solver, bases: &[Base]) -> Vec<Base> {
     let grids: Vec<Grid> = bases.iter().map(|base| base.grid).collect();
-    let mut trials: Vec<Trial> = bases.iter().map(Trial::new).collect();
-    let found = two_solutions(solver, &grids);
-    trials.iter_mut().zip(&found).for_each(|(trial, found)| trial.begin(found));
-    while run_round(solver, &mut trials) {}
-    let finished = |((base, trial), found): ((&Base, Trial), Found)| match base.last {
-        Some(_) => Some(Base { last: Some(trial.proven), ..*base }),
-        None => (found.count == 1).then_some(*base),
+    let outcomes = solver.search(&grids, 2);
+    let mut trials = Trials {
+        all: bases.iter().zip(&outcomes).map(|(base, outcome)| Trial::new(base, outcome)).collect(),
+        turns: (0..bases.len()).filter(|&index| outcomes[index].count > 1).collect(),
     };
-    bases.iter().zip(trials).zip(found).filter_map(finished).collect()
+    solver.survey(&mut trials);
+    let finished = |(index, base): (usize, &Base)| match &base.last {
+        Some(clues) => Some(Base { last: Some(trials.all[index].seen_once(clues)), ..*base }),
+        None => (outcomes[index].count == 1).then_some(*base),
+    };
+    bases.iter().enumerate().filter_map(finished).collect()
 }
 
-/// Tries a few clues of each board. False if none was left.
-fn run_round(solver: &Solver, trials: &mut [Trial]) -> bool {
-    let unfinished = trials.iter().filter(|trial| trial.untried.0 != [0; 81]).count();
-    if unfinished == 0 {
-        return false;
-    }
-    let mut asked = Vec::with_capacity(2 * ROUND);
-    for (index, trial) in trials.iter_mut().enumerate() {
-        let clues = std::iter::from_fn(|| trial.take_clue()).take(ROUND.div_ceil(unfinished));
-        asked.extend(clues.map(|(cell, digit)| (index, cell, digit)));
-    }
-    let grids: Vec<Grid> =
-        asked.iter().map(|&(index, cell, digit)| with(trials[index].grid, cell, digit)).collect();
-    for ((index, cell, digit), found) in asked.into_iter().zip(two_solutions(solver, &grids)) {
-        let trial = &mut trials[index];
-        trial.proven.0[cell] |= u16::from(found.count == 1) << digit;
-        found.solutions().iter().for_each(|solution| trial.learn(solution));
-    }
-    true
-}
-
-/// A board's first solutions.
-#[derive(Clone)]
-struct Found {
-    count: usize,
-    first: [Grid; 2],
-}
-
-impl Found {
-    fn solutions(&self) -> &[Grid] {
-        &self.first[..self.count]
-    }
-}
-
-fn two_solutions(solver: &Solver, grids: &[Grid]) -> Vec<Found> {
-    let mut all = vec![Found { count: 0, first: [Grid::EMPTY; 2] }; grids.len()];
-    let ControlFlow::<std::convert::Infallible>::Continue(()) =
-        solver.for_each_solution(grids, 2, |index, solution| {
-            let found = &mut all[index];
-            found.first[found.count] = *solution;
-            found.count += 1;
-            ControlFlow::Continue(())
-        });
-    all
-}
-
-/// What is known of one board's last clues.
+/// What is known of one board's solutions.
 struct Trial {
-    grid: Grid,
+    /// Every solution that is not yet known lies within these.
+    candidates: Clues,
     untried: Clues,
-    proven: Clues,
-    /// Some of the board's solutions, all different, and the clues that are in any of them.
+    /// How far it has got in its two tours of the cells.
+    visits: usize,
+    /// The known solutions, all different, and the clues that at least one has, and at least two.
     solutions: Vec<Grid>,
     seen: Clues,
-    /// The cell that was last tried.
-    cell: usize,
+    seen_twice: Clues,
 }
 
 impl Trial {
-    fn new(base: &Base) -> Trial {
-        let untried = base.last.unwrap_or(Clues::NONE);
-        Trial {
-            grid: base.grid,
-            untried,
-            proven: Clues::NONE,
+    fn new(base: &Base, outcome: &Outcome) -> Trial {
+        let mut trial = Trial {
+            candidates: Clues(
+                Clues::of(&base.grid).0.map(|clue| if clue == 0 { Clues::EVERY_DIGIT } else { clue }),
+            ),
+            untried: base.last.unwrap_or(Clues::NONE),
+            visits: 0,
             solutions: Vec::new(),
             seen: Clues::NONE,
-            cell: 0,
+            seen_twice: Clues::NONE,
+        };
+        if let Some(solution) = outcome.solution() {
+            trial.learn(solution);
         }
+        trial
     }
 
-    /// Takes the search of the board itself, which settles every clue unless it has several solutions.
-    fn begin(&mut self, found: &Found) {
-        found.solutions().iter().for_each(|solution| self.learn(solution));
-        if found.count < 2 {
-            self.proven.0 = std::array::from_fn(|cell| self.untried.0[cell] & self.seen.0[cell]);
-            self.untried = Clues::NONE;
-        }
-    }
-
+    #[inline(always)]
     fn learn(&mut self, solution: &Grid) {
-        if self.solutions.contains(solution) {
+        let Clues(clues) = Clues::of(solution);
+        let unseen = (0..81).fold(0, |unseen, cell| unseen | clues[cell] & !self.seen.0[cell]);
+        if unseen == 0 && self.solutions.contains(solution) {
             return;
         }
         self.solutions.push(*solution);
-        for (cell, digit) in solution.0.into_iter().enumerate() {
-            self.untried.0[cell] &= !(self.seen.0[cell] & 1 << digit);
-            self.seen.0[cell] |= 1 << digit;
+        for (cell, clue) in clues.into_iter().enumerate() {
+            self.seen_twice.0[cell] |= self.seen.0[cell] & clue;
+            self.seen.0[cell] |= clue;
         }
     }
 
-    /// An untried clue, from the next cell that has one.
-    fn take_clue(&mut self) -> Option<(usize, u8)> {
-        self.cell = (self.cell + 1..81).chain(0..=self.cell).find(|&cell| self.untried.0[cell] != 0)?;
-        let digit = self.untried.0[self.cell].trailing_zeros() as u8;
-        self.untried.0[self.cell] ^= 1 << digit;
-        Some((self.cell, digit))
+    /// The cell and the mask of a clue that is still in doubt. Those that no known solution has come first,
+    /// since their solutions teach the most.
+    #[inline(always)]
+    fn take_clue(&mut self) -> Option<(usize, u16)> {
+        while self.visits < 2 * 81 {
+            let cell = self.visits * STRIDE % 81;
+            let passed_over = if self.visits < 81 { &self.seen } else { &self.seen_twice };
+            if let Some(bit) = bits(self.untried.0[cell] & !passed_over.0[cell]).next() {
+                self.untried.0[cell] ^= 1 << bit;
+                return Some((cell, 1 << bit));
+            }
+            self.visits += 1;
+        }
+        None
+    }
+
+    fn seen_once(&self, clues: &Clues) -> Clues {
+        Clues(from_fn(|cell| clues.0[cell] & self.seen.0[cell] & !self.seen_twice.0[cell]))
+    }
+}
+
+/// The boards take turns, so that each one's searches seldom overlap, and learn from those before.
+struct Trials {
+    all: Vec<Trial>,
+    turns: VecDeque<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Question {
+    trial: usize,
+    cell: usize,
+    clue: u16,
+}
+
+impl Surveyor for Trials {
+    type Question = Question;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(Question, [u16; 81])> {
+        loop {
+            let trial = self.turns.pop_front()?;
+            if let Some((cell, clue)) = self.all[trial].take_clue() {
+                self.turns.push_back(trial);
+                let Clues(mut candidates) = self.all[trial].candidates;
+                candidates[cell] = clue;
+                return Some((Question { trial, cell, clue }, candidates));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn wants_more(&mut self, Question { trial, cell, clue }: Question, solution: &Grid) -> bool {
+        self.all[trial].learn(solution);
+        self.all[trial].seen_twice.0[cell] & clue == 0
+    }
+
+    fn exhausted(&mut self, Question { trial, cell, clue }: Question) {
+        self.all[trial].candidates.0[cell] &= !clue;
     }
 }

@@ -118,11 +118,12 @@ impl Walk<'_> {
 
     /// The clues from cell `from` on that fit the grid, and that its source did not have.
     fn new_clues(&self, grid: &Grid, from: usize) -> Clues {
+        let Clues(present) = Clues::of(grid);
+        let Clues(old) = Clues::of(&self.boards[self.source]);
         let mut clues = Clues::NONE;
-        for cell in (from..81).filter(|&cell| grid.0[cell] == 0) {
-            let old = 1 << self.boards[self.source].0[cell];
-            let taken = PEERS[cell].iter().fold(old, |taken, &peer| taken | 1 << grid.0[usize::from(peer)]);
-            clues.0[cell] = Clues::DIGITS & !taken;
+        for cell in (from..81).filter(|&cell| present[cell] == 0) {
+            let taken = PEERS[cell].iter().fold(old[cell], |taken, &peer| taken | present[usize::from(peer)]);
+            clues.0[cell] = Clues::EVERY_DIGIT & !taken;
         }
         clues
     }
