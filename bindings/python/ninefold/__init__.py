@@ -252,7 +252,12 @@ def nearby(
     given = call.container(boards)
     found = Converted(Container([]), output)
     found.native, rows = _native.gather(
-        Job.nearby(remove, add), given.native, given.reading or call.reading, strict, call.max_guesses, threads
+        Job.nearby(remove, add),
+        given.native,
+        given.reading or call.reading,
+        strict,
+        call.max_guesses,
+        threads,
     )
     puzzles = found.column(call.columns(Job.identity(), found, None, False)[0])
     return (puzzles, rows) if return_index else puzzles
@@ -296,7 +301,9 @@ def canon(
     threads: int | None = None,
 ) -> Any:
     """The one form that each board shares with all of its isomorphs; with `minlex`, the least as a string."""
-    return _run(_MINLEX if minlex else _CANON, boards, return_status, threads, size, box, symbols, output=output)
+    return _run(
+        _MINLEX if minlex else _CANON, boards, return_status, threads, size, box, symbols, output=output
+    )
 
 
 def rate(

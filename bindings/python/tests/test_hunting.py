@@ -1,8 +1,7 @@
 """`nearby` and `canon(minlex=True)`."""
 
-import pytest
-
 import ninefold
+import pytest
 
 PUZZLE = "3...8.......7....51..............36...2..4....7...........6.13..452...........8.."
 
