@@ -37,8 +37,11 @@ fn longest_for(tenths: u8) -> u32 {
 }
 
 impl Rank {
+    const WORST: Rank = Rank { tenths: u8::MAX, length: u32::MAX, form: Form::Contradiction };
+
     pub fn new(base: u8, length: u32, form: Form) -> Rank {
-        let added = (0..48).take_while(|&tenths| length > longest_for(tenths)).count();
+        let over = length.saturating_sub(3);
+        let added = if over < 4 { 0 } else { 2 * over.ilog2() - 3 + (over >> (over.ilog2() - 1) & 1) };
         Rank { tenths: base + added as u8, length, form }
     }
 }
@@ -103,6 +106,9 @@ pub trait Keeper {
     /// Takes an argument that is wanted for something that it removes, and builds it if it needs to.
     fn keep(&mut self, rank: Rank, removed: &[Candidate], build: impl FnOnce() -> Argument);
 
+    /// Learns that there is an argument of this rank, so that none that is worse need be traced.
+    fn expect(&mut self, rank: Rank, removed: Candidate);
+
     fn wants_claim(&self, board: &Board, rank: Rank, claim: Claim) -> bool {
         board.removed_by(claim).any(|removed| self.wants(rank, removed))
     }
@@ -123,11 +129,12 @@ pub struct Easiest {
     /// The rating of the hardest that added to `removed`.
     pub hardest: Option<u8>,
     pub best: Option<Argument>,
+    expected: Rank,
 }
 
 impl Easiest {
     pub fn new(free: u8) -> Easiest {
-        Easiest { free, removed: Set::default(), hardest: None, best: None }
+        Easiest { free, removed: Set::default(), hardest: None, best: None, expected: Rank::WORST }
     }
 }
 
@@ -145,7 +152,7 @@ impl Keeper for Easiest {
         if rank.tenths <= self.free {
             return !self.removed.contains(removed);
         }
-        self.hardest.is_none() && self.best.as_ref().is_none_or(|best| rank < best.rank)
+        self.hardest.is_none() && rank <= self.expected && self.best.as_ref().is_none_or(|best| rank < best.rank)
     }
 
     fn keep(&mut self, rank: Rank, removed: &[Candidate], build: impl FnOnce() -> Argument) {
@@ -156,6 +163,14 @@ impl Keeper for Easiest {
             self.best = Some(build());
         }
     }
+
+    fn expect(&mut self, rank: Rank, removed: Candidate) {
+        self.expected = self.expected.min(rank);
+        if rank.tenths <= self.free {
+            self.removed.insert(removed);
+            self.hardest = self.hardest.max(Some(rank.tenths));
+        }
+    }
 }
 
 /// Keeps the easiest argument against each candidate.
@@ -163,11 +178,12 @@ pub struct Each {
     /// Each candidate's argument, counting from 1.
     numbers: [u32; CANDIDATES],
     arguments: Vec<Argument>,
+    expected: [Rank; CANDIDATES],
 }
 
 impl Each {
     pub fn new() -> Each {
-        Each { numbers: [0; CANDIDATES], arguments: Vec::new() }
+        Each { numbers: [0; CANDIDATES], arguments: Vec::new(), expected: [Rank::WORST; CANDIDATES] }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -193,7 +209,7 @@ impl Keeper for Each {
 
     fn wants(&self, rank: Rank, removed: Candidate) -> bool {
         let index = (self.numbers[usize::from(removed)] as usize).wrapping_sub(1);
-        self.arguments.get(index).is_none_or(|known| rank < known.rank)
+        rank <= self.expected[usize::from(removed)] && self.arguments.get(index).is_none_or(|known| rank < known.rank)
     }
 
     fn keep(&mut self, rank: Rank, removed: &[Candidate], build: impl FnOnce() -> Argument) {
@@ -203,5 +219,10 @@ impl Keeper for Each {
             }
         }
         self.arguments.push(build());
+    }
+
+    fn expect(&mut self, rank: Rank, removed: Candidate) {
+        let expected = &mut self.expected[usize::from(removed)];
+        *expected = rank.min(*expected);
     }
 }

@@ -1,8 +1,8 @@
 //! Candidates, and the 324 houses of which each holds exactly one true candidate: a cell, or a digit in a unit.
 
 use crate::logic::marks::Marks;
-use crate::model::{Cell, Digit, bits};
-use std::ops::{BitAndAssign, BitOrAssign};
+use crate::model::{Cell, Digit};
+use std::ops::{BitAndAssign, BitOrAssign, Range};
 
 /// `cell * 9 + digit`, both from 0.
 pub type Candidate = u16;
@@ -44,6 +44,24 @@ static MEMBERS: [[Candidate; 16]; 324] = {
     members
 };
 
+static SEEN: [Set; CANDIDATES] = {
+    let mut seen = [Set::NONE; CANDIDATES];
+    let mut index = 0;
+    while index < CANDIDATES * 36 {
+        let candidate = index / 36;
+        let other = MEMBERS[HOUSES[candidate][index / 9 % 4].0 as usize][index % 9] as usize;
+        seen[candidate].0[other / 64] |= ((other != candidate) as u64) << (other % 64);
+        index += 1;
+    }
+    seen
+};
+
+/// All that share a house with a candidate, on an empty board.
+#[inline]
+pub fn seen_by(candidate: Candidate) -> &'static Set {
+    &SEEN[usize::from(candidate)]
+}
+
 #[inline]
 pub fn houses(candidate: Candidate) -> &'static [(House, u16); 4] {
     &HOUSES[usize::from(candidate)]
@@ -58,6 +76,16 @@ pub fn members(house: House, mut places: u16) -> impl Iterator<Item = Candidate>
         places &= places - 1;
         Some(*member)
     })
+}
+
+#[inline]
+pub fn several(places: u16) -> bool {
+    places & places.wrapping_sub(1) != 0
+}
+
+#[inline]
+pub fn two(places: u16) -> bool {
+    several(places) & !several(places & places.wrapping_sub(1))
 }
 
 pub fn cell_and_digit(candidate: Candidate) -> (Cell, Digit) {
@@ -99,6 +127,8 @@ impl Claim {
 pub struct Set([u64; 12]);
 
 impl Set {
+    pub const NONE: Set = Set([0; 12]);
+
     #[inline]
     pub fn insert(&mut self, candidate: Candidate) {
         self.0[usize::from(candidate / 64)] |= 1 << (candidate % 64);
@@ -113,8 +143,20 @@ impl Set {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Candidate> {
-        (0..).zip(&self.0).flat_map(|(index, &word)| bits(word).map(move |bit| index * 64 + bit as Candidate))
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = Candidate> + use<> {
+        let words = self.0;
+        let mut index = 0;
+        let mut word = words[0];
+        std::iter::from_fn(move || {
+            while word == 0 {
+                index += 1;
+                word = *words.get(index)?;
+            }
+            let bit = word.trailing_zeros();
+            word &= word - 1;
+            Some(index as Candidate * 64 + bit as Candidate)
+        })
     }
 }
 
@@ -133,7 +175,7 @@ impl BitAndAssign<&Set> for Set {
 }
 
 /// The places that each house has left.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Board([u16; 324]);
 
 impl Board {
@@ -160,20 +202,53 @@ impl Board {
         houses(candidate).iter().for_each(|&(house, bit)| self.0[usize::from(house)] &= !bit);
     }
 
-    /// The cells that have a choice.
-    pub fn open_cells(&self) -> impl Iterator<Item = House> {
-        (0..81).filter(|&cell| self.places(cell) & self.places(cell).wrapping_sub(1) != 0)
+    /// The candidates of the cells that have a choice.
+    pub fn open_candidates(&self) -> Vec<Candidate> {
+        let mut open = [0; CANDIDATES + 1];
+        let mut count = 0;
+        for (first, &digits) in (0..).step_by(9).zip(&self.0[..81]).filter(|(_, digits)| several(**digits)) {
+            for digit in 0..9 {
+                open[count] = first + digit;
+                count += usize::from(digits >> digit & 1);
+            }
+        }
+        open[..count].to_vec()
     }
 
-    pub fn open_candidates(&self) -> impl Iterator<Item = Candidate> {
-        self.open_cells().flat_map(|cell| self.members(cell))
+    /// The houses whose places pass a test. It has no branches, since they could not be predicted.
+    #[inline]
+    pub fn houses_where(&self, range: Range<House>, test: impl Fn(u16) -> bool) -> impl Iterator<Item = House> {
+        let mut passes = [0u8; 328];
+        let places = &self.0[usize::from(range.start)..usize::from(range.end)];
+        passes.iter_mut().zip(places).for_each(|(pass, &places)| *pass = test(places).into());
+        let mut found = Set::NONE;
+        for (index, eight) in passes.as_chunks::<8>().0[..places.len().div_ceil(8)].iter().enumerate() {
+            // The product gathers the lowest bit of each byte in its highest byte.
+            found.0[index / 8] |= u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56 << (index % 8 * 8);
+        }
+        found.iter().map(move |index| range.start + index)
+    }
+
+    /// The members of the cells, or the units, that have two.
+    pub fn pairs(&self, cells: bool, units: bool) -> Vec<Candidate> {
+        let mut ends = Vec::with_capacity(256);
+        for house in self.houses_where(if cells { 0 } else { 81 }..if units { 324 } else { 81 }, two) {
+            let places = self.places(house);
+            let pair = [places.trailing_zeros(), places.ilog2()].map(|place| MEMBERS[usize::from(house)][place as usize]);
+            let (square, _) = houses(pair[0])[1];
+            // A line's pair may be its square's too.
+            let repeated = (house >= 81) & (house != square) & (square == houses(pair[1])[1].0) & two(self.places(square));
+            ends.extend(pair);
+            ends.truncate(ends.len() - 2 * usize::from(repeated));
+        }
+        ends
     }
 
     /// The only member of a house other than the one at `bit`, if there is just one.
     #[inline]
     pub fn partner(&self, (house, bit): (House, u16)) -> Option<Candidate> {
         let rest = self.places(house) & !bit;
-        if rest & rest.wrapping_sub(1) == 0 { members(house, rest).next() } else { None }
+        if several(rest) { None } else { members(house, rest).next() }
     }
 
     /// The candidates that a claim removes: its own, or the others of its cell.

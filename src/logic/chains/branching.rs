@@ -1,7 +1,7 @@
 //! Chains of several branches: contradictions, and claims that follow in every case.
 
 use super::argument::{Each, Form, Inference, Keeper, Rank};
-use super::board::{Board, CANDIDATES, Candidate, Claim, House, Set, houses};
+use super::board::{Board, CANDIDATES, Candidate, Claim, House, Set, houses, several, two};
 use super::reach::Reach;
 use super::trace::{Rules, Trace};
 use super::{patterns, single};
@@ -88,26 +88,38 @@ impl Traces {
 
 pub fn nishio(board: &Board, keeper: &mut impl Keeper) {
     let mut trace = Trace::new();
-    for assumption in board.open_candidates().flat_map(|candidate| [Claim::on(candidate), Claim::off(candidate)]) {
+    for assumption in board.open_candidates().into_iter().flat_map(|candidate| [Claim::on(candidate), Claim::off(candidate)]) {
         trace.follow_dynamic(board, assumption, &Rules::X, |_| None);
         offer_contradiction(board, NISHIO, &trace, keeper);
     }
 }
 
-pub fn multiple(board: &Board, reach: &Reach, keeper: &mut impl Keeper) {
+/// `reach` is that of all links from the open `candidates`, with what each turns off.
+pub fn multiple(board: &Board, candidates: &[Candidate], reach: &Reach, keeper: &mut impl Keeper) {
+    let mut open = Set::default();
+    let mut offs = [&Set::NONE; CANDIDATES];
+    for (&candidate, its_offs) in candidates.iter().zip(&reach.offs) {
+        open.insert(candidate);
+        offs[usize::from(candidate)] = its_offs;
+    }
+    let mut fruitful = Vec::new();
+    for house in board.houses_where(0..324, |places| several(places) & !two(places)) {
+        let mut common = open;
+        board.members(house).for_each(|member| common &= offs[usize::from(member)]);
+        if !common.is_empty() {
+            fruitful.push(house);
+        }
+    }
+    if fruitful.is_empty() {
+        return;
+    }
     let mut traces = Traces::new();
     // The Explainer passes over cells of two candidates, and with them the units that they begin.
-    let cells = board.open_cells().filter(|&cell| board.places(cell).count_ones() > 2);
-    for house in cells.flat_map(|cell| board.members(cell)).flat_map(|candidate| houses_at(board, candidate)) {
-        let mut common: Option<Set> = None;
-        for offs in board.members(house).map(|member| reach.offs(member)) {
-            *common.get_or_insert(*offs) &= offs;
-        }
-        if common.is_some_and(|common| !common.is_empty()) {
-            let deepest = keeper.longest(MULTIPLE);
-            let traces = traces.of_house(board, house, |trace, on| trace.follow_static(board, on, &Rules::XY, deepest));
-            offer_common(board, MULTIPLE, Some(house), &traces, keeper);
-        }
+    let sources = candidates.iter().filter(|&&candidate| !two(board.places(candidate / 9)));
+    for house in sources.flat_map(|&source| houses_at(board, source)).filter(|house| fruitful.contains(house)) {
+        let deepest = keeper.longest(MULTIPLE);
+        let traces = traces.of_house(board, house, |trace, on| trace.follow_static(board, on, &Rules::XY, deepest));
+        offer_common(board, MULTIPLE, Some(house), &traces, keeper);
     }
 }
 
@@ -122,12 +134,12 @@ pub fn dynamic(board: &Board, level: u8, keeper: &mut impl Keeper, cancelled: &d
     };
     let mut traces = Traces::new();
     let mut off = Trace::new();
-    for candidate in board.open_candidates().take_while(|_| !cancelled()) {
+    for candidate in board.open_candidates().into_iter().take_while(|_| !cancelled()) {
         let on = traces.of(candidate, follow);
         offer_contradiction(board, base, on, keeper);
         follow(&mut off, Claim::off(candidate));
         offer_contradiction(board, base, &off, keeper);
-        if board.places(candidate / 9).count_ones() > 2 {
+        if !two(board.places(candidate / 9)) {
             offer_common(board, base, None, &[on, &off], keeper);
         }
         for house in houses_at(board, candidate) {
@@ -145,11 +157,15 @@ fn infer(board: &Board, level: u8, cancelled: &dyn Fn() -> bool) -> Vec<Rc<Infer
     if level == 1 || !patterns.is_empty() {
         return patterns;
     }
-    let reach = Reach::new(board, &Rules::XY);
+    let candidates = board.open_candidates();
+    let reach = Reach::new(board, &candidates, &Rules::XY, level >= 3);
+    if level == 2 && reach.failing.is_empty() {
+        return Vec::new();
+    }
     let mut each = Each::new();
-    single::search(board, &reach, &mut each);
+    single::search(board, &candidates, &reach, &mut each);
     if level >= 3 && each.is_empty() {
-        multiple(board, &reach, &mut each);
+        multiple(board, &candidates, &reach, &mut each);
     }
     if level >= 4 && each.is_empty() {
         dynamic(board, 0, &mut each, cancelled);

@@ -63,10 +63,12 @@ pub(super) fn advance(marks: &mut Marks, family: Family, so_far: u8, cancelled: 
 /// Gives nothing once cancelled, since what it has found by then may not be the easiest.
 fn search(board: &Board, family: Family, free: u8, cancelled: &dyn Fn() -> bool) -> Option<Easiest> {
     let mut found = Easiest::new(free);
+    let candidates = board.open_candidates();
+    let reach = |with_offs| Reach::new(board, &candidates, &Rules::XY, with_offs);
     match family {
-        Family::Static => single::search(board, &Reach::new(board, &Rules::XY), &mut found),
+        Family::Static => single::search(board, &candidates, &reach(false), &mut found),
         Family::Nishio => branching::nishio(board, &mut found),
-        Family::Multiple => branching::multiple(board, &Reach::new(board, &Rules::XY), &mut found),
+        Family::Multiple => branching::multiple(board, &candidates, &reach(true), &mut found),
         Family::Dynamic => branching::dynamic(board, 0, &mut found, cancelled),
         Family::Plus => branching::dynamic(board, 1, &mut found, cancelled),
         Family::Nested => {

@@ -3,7 +3,7 @@
 //! Each is one or two houses whose candidates all lie in as many other houses, which so lose the rest of theirs.
 
 use super::argument::{Inference, Removed};
-use super::board::{Board, House, house, houses, members};
+use super::board::{Board, House, house, houses, members, several, two};
 use std::rc::Rc;
 
 type Found = Vec<Rc<Inference>>;
@@ -18,18 +18,25 @@ const ITS_SQUARE: usize = 1;
 const ITS_ROW: usize = 2;
 const ITS_COLUMN: usize = 3;
 
-const UNITS: [(usize, usize); 3] = [(SQUARES, ITS_SQUARE), (COLUMNS, ITS_COLUMN), (ROWS, ITS_ROW)];
+const NO_HOUSE: House = House::MAX;
+
+/// In the Explainer's order, each with the kind of its two houses and the kind of those that lose candidates.
+const PAIRS: [(&str, usize, usize); 8] = [
+    ("hidden-pair", ITS_SQUARE, ITS_CELL),
+    ("hidden-pair", ITS_COLUMN, ITS_CELL),
+    ("hidden-pair", ITS_ROW, ITS_CELL),
+    ("naked-pair", ITS_CELL, ITS_SQUARE),
+    ("naked-pair", ITS_CELL, ITS_COLUMN),
+    ("naked-pair", ITS_CELL, ITS_ROW),
+    ("x-wing", ITS_COLUMN, ITS_ROW),
+    ("x-wing", ITS_ROW, ITS_COLUMN),
+];
 
 /// Every use of the simplest pattern that has any.
 pub fn search(board: &Board) -> Found {
     let mut found = Vec::new();
-    for pattern in [locked_candidates, hidden_pairs, naked_pairs, x_wings] {
-        pattern(board, &mut found);
-        if !found.is_empty() {
-            break;
-        }
-    }
-    found
+    locked_candidates(board, &mut found);
+    if found.is_empty() { pairs(board) } else { found }
 }
 
 /// `support` has the houses with the places that they are confined to, and `cover` the kind of the other houses.
@@ -55,12 +62,12 @@ fn locked_candidates(board: &Board, found: &mut Found) {
     const DOWN: [u16; 3] = [0o111, 0o222, 0o444];
     let kinds = [(SQUARES, DOWN, ITS_COLUMN), (SQUARES, ACROSS, ITS_ROW), (COLUMNS, ACROSS, ITS_SQUARE), (ROWS, ACROSS, ITS_SQUARE)];
     for (units, thirds, cover) in kinds {
-        for base in house(units, 0)..house(units + 9, 0) {
+        let confined = |places: u16| several(places) & thirds.iter().fold(false, |any, third| any | (places & !third == 0));
+        for base in board.houses_where(house(units, 0)..house(units + 9, 0), confined) {
             let places = board.places(base);
-            if places & places.wrapping_sub(1) != 0
-                && let Some(third) = thirds.into_iter().find(|third| places & !third == 0)
-                && let Some(member) = board.members(base).next()
+            if let Some(member) = board.members(base).next()
                 && board.places(houses(member)[cover].0).count_ones() > places.count_ones()
+                && let Some(third) = thirds.into_iter().find(|third| places & !third == 0)
             {
                 add(board, "locked-candidates", &[(base, third)], cover, found);
             }
@@ -68,40 +75,33 @@ fn locked_candidates(board: &Board, found: &mut Found) {
     }
 }
 
-/// Finds two of nine houses that have the same two places.
-#[inline]
-fn pairs(board: &Board, name: &'static str, nine: [House; 9], cover: usize, found: &mut Found) {
-    let places = nine.map(|house| board.places(house));
-    for second in 1..9 {
-        let rest = places[second] & places[second].wrapping_sub(1);
-        if rest != 0 && rest & (rest - 1) == 0 {
-            for first in (0..second).filter(|&first| places[first] == places[second]) {
-                add(board, name, &[first, second].map(|index| (nine[index], places[index])), cover, found);
+/// Finds two houses of two candidates that are joined at both ends, by houses of one kind.
+fn pairs(board: &Board) -> Found {
+    let mut alike: Vec<(usize, House, House)> = Vec::new();
+    let twos: Vec<House> = board.houses_where(0..324, two).collect();
+    let mut latest = [NO_HOUSE; 512];
+    let mut earlier = [NO_HOUSE; 324];
+    for &second in &twos {
+        let mut first = std::mem::replace(&mut latest[usize::from(board.places(second))], second);
+        earlier[usize::from(second)] = first;
+        while first != NO_HOUSE {
+            let [a, b] = [first, second].map(|base| board.members(base).next().map_or(&[(0, 0); 4], houses));
+            for (index, &(_, kinds, cover)) in PAIRS.iter().enumerate() {
+                if a[cover].0 == b[cover].0 && a[kinds].0 == first && b[kinds].0 == second {
+                    alike.push((index, first, second));
+                }
             }
+            first = earlier[usize::from(first)];
         }
     }
-}
-
-fn hidden_pairs(board: &Board, found: &mut Found) {
-    for unit in UNITS.into_iter().flat_map(|(units, _)| units..units + 9) {
-        pairs(board, "hidden-pair", std::array::from_fn(|digit| house(unit, digit)), ITS_CELL, found);
-    }
-}
-
-fn naked_pairs(board: &Board, found: &mut Found) {
-    for (units, cover) in UNITS {
-        for unit in units..units + 9 {
-            let mut cells = [0; 9];
-            cells.iter_mut().zip(members(house(unit, 0), 0o777)).for_each(|(cell, member)| *cell = member / 9);
-            pairs(board, "naked-pair", cells, cover, found);
+    alike.sort_unstable();
+    let mut found = Found::new();
+    for (index, first, second) in alike {
+        let (name, _, cover) = PAIRS[index];
+        let [a, b] = [first, second].map(|base| board.members(base).last().map(|member| houses(member)[cover].0));
+        if a == b && found.first().is_none_or(|simplest| simplest.name == name) {
+            add(board, name, &[first, second].map(|base| (base, board.places(base))), cover, &mut found);
         }
     }
-}
-
-fn x_wings(board: &Board, found: &mut Found) {
-    for (lines, cover) in [(COLUMNS, ITS_ROW), (ROWS, ITS_COLUMN)] {
-        for digit in 0..9 {
-            pairs(board, "x-wing", std::array::from_fn(|line| house(lines + line, digit)), cover, found);
-        }
-    }
+    found
 }

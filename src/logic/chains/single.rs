@@ -1,7 +1,7 @@
 //! Cycles and forcing chains: one line of static links that comes back to where it began.
 
 use super::argument::{Argument, Form, Keeper, Line, Rank, Removed};
-use super::board::{Board, Candidate, Claim, House, Set, houses, members};
+use super::board::{Board, Candidate, Claim, House, Set, houses, members, seen_by};
 use super::reach::Reach;
 use super::trace::{Node, Rules, Trace, Why};
 
@@ -19,21 +19,20 @@ const KINDS: [Kind; 3] = [
     Kind { form: Form::Xy, rules: Rules::XY, cycle_base: 70, chain_base: Some(70) },
 ];
 
-pub fn search(board: &Board, reach: &Reach, keeper: &mut impl Keeper) {
+/// `reach` is that of all links, from the open `candidates`.
+pub fn search(board: &Board, candidates: &[Candidate], reach: &Reach, keeper: &mut impl Keeper) {
     if reach.failing.is_empty() {
         return;
     }
+    let [x, y, xy] = &KINDS;
+    xy.expect(reach, keeper);
     let mut trace = Trace::new();
-    for kind in &KINDS {
-        if keeper.longest(kind.cycle_base) == 0 {
-            continue;
-        }
-        let narrower = (kind.form != Form::Xy).then(|| Reach::new(board, &kind.rules));
-        let failing = &narrower.as_ref().unwrap_or(reach).failing;
-        if !failing.is_empty() {
-            board.open_candidates().for_each(|source| kind.search_from(board, source, failing, &mut trace, keeper));
+    for kind in [x, y] {
+        if reach.failing.iter().any(|&failing| kind.may_remove(reach, failing, keeper)) && (kind.chain_base.is_some() || !reach.cycling.is_empty()) {
+            kind.search(board, &Reach::new(board, candidates, &kind.rules, false), &mut trace, keeper);
         }
     }
+    xy.search(board, reach, &mut trace, keeper);
 }
 
 /// The candidates of the same digit that share a unit with this one, some of them twice.
@@ -50,23 +49,50 @@ impl Kind {
         houses(candidate)[self.rules.strong.clone()].iter().filter_map(|&place| Some((board.partner(place)?, place.0)))
     }
 
-    /// Whatever such a chain removes is `failing`, so most sources need no trace.
-    fn search_from(&self, board: &Board, source: Candidate, failing: &Set, trace: &mut Trace, keeper: &mut impl Keeper) {
-        let shortest = Rank::new(self.cycle_base, 4, self.form);
-        let wanted = |candidate| failing.contains(candidate) && keeper.wants(shortest, candidate);
-        let may_cycle = self.partners(board, source).next().is_some() && peers(board, source).any(wanted);
-        let may_be_off = self.chain_base.is_some() && wanted(source);
-        let may_be_on = self.chain_base.is_some()
-            && self.partners(board, source).any(|(partner, _)| failing.contains(partner))
-            && board.removed_by(Claim::on(source)).any(wanted);
-        if may_cycle || may_be_off {
+    /// The rank of the shortest forcing chain that turns a candidate off.
+    fn chain_against(&self, reach: &Reach, candidate: Candidate) -> Option<Rank> {
+        let links = u32::from(reach.shortest[usize::from(candidate)]);
+        self.chain_base.filter(|_| links > 0).map(|base| Rank::new(base, 2 * links + 2, self.form))
+    }
+
+    fn expect(&self, reach: &Reach, keeper: &mut impl Keeper) {
+        for &failing in &reach.failing {
+            self.chain_against(reach, failing).into_iter().for_each(|rank| keeper.expect(rank, failing));
+        }
+    }
+
+    /// Whatever removes a candidate has as many strong links as its shortest forcing chain, or more.
+    fn may_remove(&self, reach: &Reach, candidate: Candidate, keeper: &impl Keeper) -> bool {
+        let links = u32::from(reach.shortest[usize::from(candidate)]);
+        links > 0 && keeper.wants(Rank::new(self.cycle_base, 2 * links, self.form), candidate)
+    }
+
+    fn search(&self, board: &Board, reach: &Reach, trace: &mut Trace, keeper: &mut impl Keeper) {
+        self.expect(reach, keeper);
+        let mut sources = Set::default();
+        for &failing in reach.failing.iter().filter(|&&failing| self.may_remove(reach, failing, keeper)) {
+            let mut cycling = reach.cycling;
+            cycling &= seen_by(failing);
+            sources |= &cycling;
+            board.members(failing / 9).for_each(|member| sources.insert(member));
+        }
+        sources.iter().for_each(|source| self.search_from(board, reach, source, trace, keeper));
+    }
+
+    fn search_from(&self, board: &Board, reach: &Reach, source: Candidate, trace: &mut Trace, keeper: &mut impl Keeper) {
+        let may_cycle = reach.cycling.contains(source) && peers(board, source).any(|peer| self.may_remove(reach, peer, keeper));
+        let off = self.chain_against(reach, source).filter(|&rank| keeper.wants(rank, source));
+        if may_cycle {
             trace.follow_static(board, Claim::on(source), &self.rules, keeper.longest(self.cycle_base));
-            if may_cycle {
-                self.offer_cycles(board, source, trace, keeper);
-            }
+            self.offer_cycles(board, source, trace, keeper);
+            self.offer_chain(board, Claim::off(source), trace, keeper);
+        } else if let Some(rank) = off {
+            trace.follow_static(board, Claim::on(source), &self.rules, rank.length);
             self.offer_chain(board, Claim::off(source), trace, keeper);
         }
-        if may_be_on {
+        // A chain from off to on goes through a partner, and so is no shorter than one that turns that off.
+        let on = self.partners(board, source).filter_map(|(partner, _)| self.chain_against(reach, partner)).min();
+        if on.is_some_and(|rank| keeper.wants_claim(board, rank, Claim::on(source))) {
             trace.follow_static(board, Claim::off(source), &self.rules, keeper.longest(self.cycle_base));
             self.offer_chain(board, Claim::on(source), trace, keeper);
         }
