@@ -74,6 +74,13 @@ pub struct Inference {
 }
 
 impl Inference {
+    /// The memory that it holds, or more where it shares some.
+    pub fn bytes(&self) -> usize {
+        let lines = self.nested.iter().flat_map(|argument| &argument.branches).flatten();
+        let inner = lines.map(|line| 2 * size_of::<Line>() + line.inference.as_ref().map_or(0, |inner| inner.bytes()));
+        size_of::<Inference>() + inner.sum::<usize>()
+    }
+
     pub fn nesting(board: &Board, argument: Argument) -> Inference {
         let whole = |house| (house, board.places(house));
         let mut support: SmallVec<_> = argument.cases.map(whole).into_iter().collect();
@@ -109,6 +116,16 @@ pub trait Keeper {
     /// Learns that there is an argument of this rank, so that none that is worse need be traced.
     fn expect(&mut self, rank: Rank, removed: Candidate);
 
+    /// Whether an argument of this rating is as good as any other.
+    fn is_free(&self, _tenths: u8) -> bool {
+        false
+    }
+
+    /// Whether it has such an argument.
+    fn is_content(&self) -> bool {
+        false
+    }
+
     fn wants_claim(&self, board: &Board, rank: Rank, claim: Claim) -> bool {
         board.removed_by(claim).any(|removed| self.wants(rank, removed))
     }
@@ -139,6 +156,14 @@ impl Easiest {
 }
 
 impl Keeper for Easiest {
+    fn is_free(&self, tenths: u8) -> bool {
+        tenths <= self.free
+    }
+
+    fn is_content(&self) -> bool {
+        self.hardest.is_some()
+    }
+
     fn longest(&self, base: u8) -> u32 {
         let within = |tenths: u8| tenths.checked_sub(base).map_or(0, longest_for);
         match &self.best {

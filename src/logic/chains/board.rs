@@ -2,6 +2,7 @@
 
 use crate::logic::marks::Marks;
 use crate::model::{Cell, Digit};
+use std::hash::{Hash, Hasher};
 use std::ops::{BitAndAssign, BitOrAssign, Range};
 
 /// `cell * 9 + digit`, both from 0.
@@ -175,8 +176,15 @@ impl BitAndAssign<&Set> for Set {
 }
 
 /// The places that each house has left.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Board([u16; 324]);
+
+impl Hash for Board {
+    /// The cells decide the rest.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0[..81].hash(state);
+    }
+}
 
 impl Board {
     pub fn new(marks: &Marks) -> Board {

@@ -1,12 +1,11 @@
 //! Chains of several branches: contradictions, and claims that follow in every case.
 
-use super::argument::{Each, Form, Inference, Keeper, Rank};
+use super::argument::{Form, Keeper, Rank};
 use super::board::{Board, CANDIDATES, Candidate, Claim, House, Set, houses, several, two};
 use super::reach::Reach;
 use super::trace::{Rules, Trace};
-use super::{patterns, single};
+use super::nesting::Nesting;
 use smallvec::SmallVec;
-use std::rc::Rc;
 
 const NISHIO: u8 = 75;
 const MULTIPLE: u8 = 80;
@@ -31,11 +30,14 @@ fn length<'a>(board: &Board, ends: impl Iterator<Item = (&'a Trace, Claim)>) -> 
     length
 }
 
+fn contradiction(board: &Board, base: u8, trace: &Trace) -> Option<Rank> {
+    let ends = [trace.clash?, trace.clash?.opposite()];
+    Some(Rank::new(base, length(board, ends.into_iter().map(|end| (trace, end))), Form::Contradiction))
+}
+
 fn offer_contradiction(board: &Board, base: u8, trace: &Trace, keeper: &mut impl Keeper) {
-    if let Some(clash) = trace.clash {
-        let ends = [clash, clash.opposite()];
-        let rank = Rank::new(base, length(board, ends.into_iter().map(|end| (trace, end))), Form::Contradiction);
-        let branches = || ends.map(|end| trace.branch(board, end)).into();
+    if let (Some(clash), Some(rank)) = (trace.clash, contradiction(board, base, trace)) {
+        let branches = || [clash, clash.opposite()].map(|end| trace.branch(board, end)).into();
         keeper.offer(board, rank, trace.nodes[0].claim.opposite(), None, branches);
     }
 }
@@ -123,19 +125,32 @@ pub fn multiple(board: &Board, candidates: &[Candidate], reach: &Reach, keeper: 
     }
 }
 
-/// Dynamic chains. At level 1 a link may be a pattern, at 2 a cycle or forcing chain, at 3 a multiple chain,
-/// at 4 a dynamic one, and beyond that a dynamic chain of three levels less.
-pub fn dynamic(board: &Board, level: u8, keeper: &mut impl Keeper, cancelled: &dyn Fn() -> bool) {
+/// Dynamic chains, whose links may be inferences up to `level`.
+pub fn dynamic(board: &Board, level: u8, keeper: &mut impl Keeper, nesting: &mut Nesting) {
     let base = DYNAMIC + 5 * level;
-    let follow = |trace: &mut Trace, assumption| {
-        trace.follow_dynamic(board, assumption, &Rules::XY, |board| {
-            Some(infer(board, level, cancelled)).filter(|found| !found.is_empty()).map(Rc::from)
-        })
+    let cancelled = nesting.cancelled;
+    let mut follow = |trace: &mut Trace, assumption| {
+        trace.follow_dynamic(board, assumption, &Rules::XY, |board| nesting.infer(board, level))
     };
+    let candidates = board.open_candidates();
+    let candidates = || candidates.iter().copied().take_while(|_| !cancelled());
     let mut traces = Traces::new();
+    // Most steps are of this form, and if some are free there is no need to look for the others.
+    if keeper.is_free(base) {
+        for candidate in candidates() {
+            if let Some(rank) = contradiction(board, base, traces.of(candidate, &mut follow))
+                && keeper.is_free(rank.tenths)
+            {
+                keeper.expect(rank, candidate);
+            }
+        }
+        if keeper.is_content() {
+            return;
+        }
+    }
     let mut off = Trace::new();
-    for candidate in board.open_candidates().into_iter().take_while(|_| !cancelled()) {
-        let on = traces.of(candidate, follow);
+    for candidate in candidates() {
+        let on = traces.of(candidate, &mut follow);
         offer_contradiction(board, base, on, keeper);
         follow(&mut off, Claim::off(candidate));
         offer_contradiction(board, base, &off, keeper);
@@ -143,35 +158,7 @@ pub fn dynamic(board: &Board, level: u8, keeper: &mut impl Keeper, cancelled: &d
             offer_common(board, base, None, &[on, &off], keeper);
         }
         for house in houses_at(board, candidate) {
-            offer_common(board, base, Some(house), &traces.of_house(board, house, follow), keeper);
+            offer_common(board, base, Some(house), &traces.of_house(board, house, &mut follow), keeper);
         }
     }
-}
-
-/// All the inferences of the simplest sort that has any.
-fn infer(board: &Board, level: u8, cancelled: &dyn Fn() -> bool) -> Vec<Rc<Inference>> {
-    if level == 0 {
-        return Vec::new();
-    }
-    let patterns = patterns::search(board);
-    if level == 1 || !patterns.is_empty() {
-        return patterns;
-    }
-    let candidates = board.open_candidates();
-    let reach = Reach::new(board, &candidates, &Rules::XY, level >= 3);
-    if level == 2 && reach.failing.is_empty() {
-        return Vec::new();
-    }
-    let mut each = Each::new();
-    single::search(board, &candidates, &reach, &mut each);
-    if level >= 3 && each.is_empty() {
-        multiple(board, &candidates, &reach, &mut each);
-    }
-    if level >= 4 && each.is_empty() {
-        dynamic(board, 0, &mut each, cancelled);
-    }
-    if level >= 5 && each.is_empty() {
-        dynamic(board, level - 3, &mut each, cancelled);
-    }
-    each.into_inferences(board)
 }

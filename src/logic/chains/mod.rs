@@ -3,12 +3,14 @@
 mod argument;
 mod board;
 mod branching;
+mod nesting;
 mod patterns;
 mod proof;
 mod reach;
 mod single;
 mod trace;
 
+pub(super) use nesting::Nesting;
 pub use proof::{Link, Proof};
 
 use super::Action;
@@ -41,16 +43,16 @@ pub(super) struct Chain {
 const DEEPEST_LEVEL: u8 = 24;
 
 /// The step of this family that the Explainer would take, given that no easier family has one.
-pub(super) fn easiest(marks: &Marks, family: Family, cancelled: &dyn Fn() -> bool) -> Option<Chain> {
+pub(super) fn easiest(marks: &Marks, family: Family, nesting: &mut Nesting) -> Option<Chain> {
     let board = Board::new(marks);
-    let best = search(&board, family, 0, cancelled)?.best?;
+    let best = search(&board, family, 0, nesting)?.best?;
     let proof = Proof::new(&board, &best);
     Some(Chain { tenths: best.rank.tenths, name: name(family, &best), action: action(&best), proof })
 }
 
 /// Applies all the family's steps that are rated up to `so_far`, or else its easiest. Gives the hardest's rating.
-pub(super) fn advance(marks: &mut Marks, family: Family, so_far: u8, cancelled: &dyn Fn() -> bool) -> Option<u8> {
-    let found = search(&Board::new(marks), family, so_far, cancelled)?;
+pub(super) fn advance(marks: &mut Marks, family: Family, so_far: u8, nesting: &mut Nesting) -> Option<u8> {
+    let found = search(&Board::new(marks), family, so_far, nesting)?;
     if found.hardest.is_some() {
         marks.apply(&Action::Remove(found.removed.iter().map(cell_and_digit).collect()));
         return found.hardest;
@@ -61,7 +63,7 @@ pub(super) fn advance(marks: &mut Marks, family: Family, so_far: u8, cancelled: 
 }
 
 /// Gives nothing once cancelled, since what it has found by then may not be the easiest.
-fn search(board: &Board, family: Family, free: u8, cancelled: &dyn Fn() -> bool) -> Option<Easiest> {
+fn search(board: &Board, family: Family, free: u8, nesting: &mut Nesting) -> Option<Easiest> {
     let mut found = Easiest::new(free);
     let candidates = board.open_candidates();
     let reach = |with_offs| Reach::new(board, &candidates, &Rules::XY, with_offs);
@@ -69,17 +71,17 @@ fn search(board: &Board, family: Family, free: u8, cancelled: &dyn Fn() -> bool)
         Family::Static => single::search(board, &candidates, &reach(false), &mut found),
         Family::Nishio => branching::nishio(board, &mut found),
         Family::Multiple => branching::multiple(board, &candidates, &reach(true), &mut found),
-        Family::Dynamic => branching::dynamic(board, 0, &mut found, cancelled),
-        Family::Plus => branching::dynamic(board, 1, &mut found, cancelled),
+        Family::Dynamic => branching::dynamic(board, 0, &mut found, nesting),
+        Family::Plus => branching::dynamic(board, 1, &mut found, nesting),
         Family::Nested => {
             for level in 2..=DEEPEST_LEVEL {
                 if found.best.is_none() && found.hardest.is_none() {
-                    branching::dynamic(board, level, &mut found, cancelled);
+                    branching::dynamic(board, level, &mut found, nesting);
                 }
             }
         }
     }
-    if cancelled() { None } else { Some(found) }
+    if (nesting.cancelled)() { None } else { Some(found) }
 }
 
 fn action(argument: &Argument) -> Action {

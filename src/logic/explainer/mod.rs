@@ -9,7 +9,7 @@ mod unique;
 
 pub use se_step::SeStep;
 
-use super::chains::{self, Family};
+use super::chains::{self, Family, Nesting};
 use super::marks::Marks;
 use super::techniques::{fish, hidden_subset, naked_single, naked_subset, wing};
 use super::{Step, Technique, marks_of};
@@ -80,6 +80,7 @@ fn rated(tenths: u8, step: Option<Step>) -> Option<SeStep> {
 /// `None` if it was cancelled.
 pub fn se_rating(puzzle: GridView, most: u8, cancelled: &dyn Fn() -> bool) -> Option<u8> {
     let mut marks = marks_of(puzzle);
+    let mut nesting = Nesting::new(cancelled);
     let mut rating = 0;
     loop {
         place_singles(&mut marks, rating);
@@ -93,7 +94,7 @@ pub fn se_rating(puzzle: GridView, most: u8, cancelled: &dyn Fn() -> bool) -> Op
                 marks.apply(&found.step.action);
                 found.tenths
             }),
-            Rung::Chains(family) => chains::advance(&mut marks, family, rating, cancelled),
+            Rung::Chains(family) => chains::advance(&mut marks, family, rating, &mut nesting),
         });
         if cancelled() {
             return None;
@@ -117,11 +118,12 @@ fn place_singles(marks: &mut Marks, rating: u8) {
 /// was cancelled.
 pub fn explain_se(puzzle: GridView, cancelled: &dyn Fn() -> bool) -> Option<Vec<SeStep>> {
     let mut marks = marks_of(puzzle);
+    let mut nesting = Nesting::new(cancelled);
     let mut steps = Vec::with_capacity(64);
     while !marks.is_full() {
         let found = LADDER.iter().find_map(|(_, rung)| match *rung {
             Rung::Pattern(find) | Rung::Shortcut(_, find) => find(&marks),
-            Rung::Chains(family) => chains::easiest(&marks, family, cancelled).map(SeStep::of_chain),
+            Rung::Chains(family) => chains::easiest(&marks, family, &mut nesting).map(SeStep::of_chain),
         });
         if cancelled() {
             return None;
