@@ -225,14 +225,19 @@ impl Board {
 
     /// The houses whose places pass a test. It has no branches, since they could not be predicted.
     #[inline]
-    pub fn houses_where(&self, range: Range<House>, test: impl Fn(u16) -> bool) -> impl Iterator<Item = House> {
+    pub fn houses_where(
+        &self,
+        range: Range<House>,
+        test: impl Fn(u16) -> bool,
+    ) -> impl Iterator<Item = House> {
         let mut passes = [0u8; 328];
         let places = &self.0[usize::from(range.start)..usize::from(range.end)];
         passes.iter_mut().zip(places).for_each(|(pass, &places)| *pass = test(places).into());
         let mut found = Set::NONE;
         for (index, eight) in passes.as_chunks::<8>().0[..places.len().div_ceil(8)].iter().enumerate() {
             // The product gathers the lowest bit of each byte in its highest byte.
-            found.0[index / 8] |= u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56 << (index % 8 * 8);
+            found.0[index / 8] |=
+                u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56 << (index % 8 * 8);
         }
         found.iter().map(move |index| range.start + index)
     }
@@ -242,10 +247,14 @@ impl Board {
         let mut ends = Vec::with_capacity(256);
         for house in self.houses_where(if cells { 0 } else { 81 }..if units { 324 } else { 81 }, two) {
             let places = self.places(house);
-            let pair = [places.trailing_zeros(), places.ilog2()].map(|place| MEMBERS[usize::from(house)][place as usize]);
+            let pair = [places.trailing_zeros(), places.ilog2()]
+                .map(|place| MEMBERS[usize::from(house)][place as usize]);
             let (square, _) = houses(pair[0])[1];
             // A line's pair may be its square's too.
-            let repeated = (house >= 81) & (house != square) & (square == houses(pair[1])[1].0) & two(self.places(square));
+            let repeated = (house >= 81)
+                & (house != square)
+                & (square == houses(pair[1])[1].0)
+                & two(self.places(square));
             ends.extend(pair);
             ends.truncate(ends.len() - 2 * usize::from(repeated));
         }

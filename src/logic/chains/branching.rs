@@ -2,9 +2,9 @@
 
 use super::argument::{Form, Keeper, Rank};
 use super::board::{Board, CANDIDATES, Candidate, Claim, House, Set, houses, several, two};
+use super::nesting::Nesting;
 use super::reach::Reach;
 use super::trace::{Rules, Trace};
-use super::nesting::Nesting;
 use smallvec::SmallVec;
 
 const NISHIO: u8 = 75;
@@ -51,10 +51,14 @@ fn offer_common(board: &Board, base: u8, cases: Option<House>, traces: &[&Trace]
     };
     let Some(least) = traces.iter().min_by_key(|trace| trace.nodes.len()) else { return };
     for claim in least.nodes.iter().map(|node| node.claim) {
-        let Some(depths) = traces.iter().map(|trace| Some(u32::from(trace.node(claim)?.depth))).sum() else { continue };
+        let Some(depths) = traces.iter().map(|trace| Some(u32::from(trace.node(claim)?.depth))).sum() else {
+            continue;
+        };
         if keeper.wants_claim(board, Rank::new(base, depths, form), claim) {
             let rank = Rank::new(base, length(board, traces.iter().map(|&trace| (trace, claim))), form);
-            keeper.offer(board, rank, claim, cases, || traces.iter().map(|trace| trace.branch(board, claim)).collect());
+            keeper.offer(board, rank, claim, cases, || {
+                traces.iter().map(|trace| trace.branch(board, claim)).collect()
+            });
         }
     }
 }
@@ -62,7 +66,9 @@ fn offer_common(board: &Board, base: u8, cases: Option<House>, traces: &[&Trace]
 /// The houses whose cases are taken at a candidate: the units that it begins, and the cell that it ends.
 fn houses_at(board: &Board, candidate: Candidate) -> impl Iterator<Item = House> {
     let [(cell, bit), units @ ..] = *houses(candidate);
-    let units = units.into_iter().filter(|&(house, bit)| board.places(house) & (bit - 1) == 0 && board.places(house) != bit);
+    let units = units
+        .into_iter()
+        .filter(|&(house, bit)| board.places(house) & (bit - 1) == 0 && board.places(house) != bit);
     units.map(|(house, _)| house).chain(Some(cell).filter(|&cell| board.places(cell) < bit * 2))
 }
 
@@ -82,7 +88,12 @@ impl Traces {
         })
     }
 
-    fn of_house(&mut self, board: &Board, house: House, mut follow: impl FnMut(&mut Trace, Claim)) -> SmallVec<[&Trace; 9]> {
+    fn of_house(
+        &mut self,
+        board: &Board,
+        house: House,
+        mut follow: impl FnMut(&mut Trace, Claim),
+    ) -> SmallVec<[&Trace; 9]> {
         board.members(house).for_each(|member| _ = self.of(member, &mut follow));
         board.members(house).filter_map(|member| self.0[usize::from(member)].as_deref()).collect()
     }
@@ -90,7 +101,11 @@ impl Traces {
 
 pub fn nishio(board: &Board, keeper: &mut impl Keeper) {
     let mut trace = Trace::new();
-    for assumption in board.open_candidates().into_iter().flat_map(|candidate| [Claim::on(candidate), Claim::off(candidate)]) {
+    for assumption in board
+        .open_candidates()
+        .into_iter()
+        .flat_map(|candidate| [Claim::on(candidate), Claim::off(candidate)])
+    {
         trace.follow_dynamic(board, assumption, &Rules::X, |_| None);
         offer_contradiction(board, NISHIO, &trace, keeper);
     }
@@ -118,9 +133,11 @@ pub fn multiple(board: &Board, candidates: &[Candidate], reach: &Reach, keeper: 
     let mut traces = Traces::new();
     // The Explainer passes over cells of two candidates, and with them the units that they begin.
     let sources = candidates.iter().filter(|&&candidate| !two(board.places(candidate / 9)));
-    for house in sources.flat_map(|&source| houses_at(board, source)).filter(|house| fruitful.contains(house)) {
+    for house in sources.flat_map(|&source| houses_at(board, source)).filter(|house| fruitful.contains(house))
+    {
         let deepest = keeper.longest(MULTIPLE);
-        let traces = traces.of_house(board, house, |trace, on| trace.follow_static(board, on, &Rules::XY, deepest));
+        let traces =
+            traces.of_house(board, house, |trace, on| trace.follow_static(board, on, &Rules::XY, deepest));
         offer_common(board, MULTIPLE, Some(house), &traces, keeper);
     }
 }

@@ -33,7 +33,9 @@ impl<'a> Nesting<'a> {
             return Some(level).filter(|&level| level == 1).and_then(|_| some(patterns::search(board)));
         }
         let tried = match self.known.get(board) {
-            Some((at, found)) if found.is_some() || *at >= level => return found.clone().filter(|_| *at <= level),
+            Some((at, found)) if found.is_some() || *at >= level => {
+                return found.clone().filter(|_| *at <= level);
+            }
             Some((at, _)) => *at,
             None => 0,
         };

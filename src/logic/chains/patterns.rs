@@ -60,9 +60,16 @@ fn add(board: &Board, name: &'static str, support: &[(House, u16)], cover: usize
 fn locked_candidates(board: &Board, found: &mut Found) {
     const ACROSS: [u16; 3] = [0o007, 0o070, 0o700];
     const DOWN: [u16; 3] = [0o111, 0o222, 0o444];
-    let kinds = [(SQUARES, DOWN, ITS_COLUMN), (SQUARES, ACROSS, ITS_ROW), (COLUMNS, ACROSS, ITS_SQUARE), (ROWS, ACROSS, ITS_SQUARE)];
+    let kinds = [
+        (SQUARES, DOWN, ITS_COLUMN),
+        (SQUARES, ACROSS, ITS_ROW),
+        (COLUMNS, ACROSS, ITS_SQUARE),
+        (ROWS, ACROSS, ITS_SQUARE),
+    ];
     for (units, thirds, cover) in kinds {
-        let confined = |places: u16| several(places) & thirds.iter().fold(false, |any, third| any | (places & !third == 0));
+        let confined = |places: u16| {
+            several(places) & thirds.iter().fold(false, |any, third| any | (places & !third == 0))
+        };
         for base in board.houses_where(house(units, 0)..house(units + 9, 0), confined) {
             let places = board.places(base);
             if let Some(member) = board.members(base).next()
@@ -98,7 +105,8 @@ fn pairs(board: &Board) -> Found {
     let mut found = Found::new();
     for (index, first, second) in alike {
         let (name, _, cover) = PAIRS[index];
-        let [a, b] = [first, second].map(|base| board.members(base).last().map(|member| houses(member)[cover].0));
+        let [a, b] =
+            [first, second].map(|base| board.members(base).last().map(|member| houses(member)[cover].0));
         if a == b && found.first().is_none_or(|simplest| simplest.name == name) {
             add(board, name, &[first, second].map(|base| (base, board.places(base))), cover, &mut found);
         }

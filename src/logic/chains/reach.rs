@@ -63,10 +63,14 @@ impl<const WORDS: usize> Graph<WORDS> {
         let mut in_house = [Links::NONE; 324];
         for (link, &from) in ends.iter().enumerate() {
             self.starts[usize::from(from)].insert(link);
-            houses(from)[rules.weak.clone()].iter().for_each(|&(house, _)| in_house[usize::from(house)].insert(link));
+            houses(from)[rules.weak.clone()]
+                .iter()
+                .for_each(|&(house, _)| in_house[usize::from(house)].insert(link));
         }
         for &candidate in candidates {
-            let near = houses(candidate).iter().fold(Links::NONE, |near, &(house, _)| near.or(in_house[usize::from(house)]));
+            let near = houses(candidate)
+                .iter()
+                .fold(Links::NONE, |near, &(house, _)| near.or(in_house[usize::from(house)]));
             let own = &mut self.starts[usize::from(candidate)];
             *own = near.without(*own);
         }
@@ -128,7 +132,10 @@ impl<const WORDS: usize> Graph<WORDS> {
         for link in 0..ends.len() {
             after.push(gather(&after, ends[link ^ 1], self.closure[link]));
         }
-        candidates.iter().map(|&candidate| gather(&after, candidate, self.starts[usize::from(candidate)])).collect()
+        candidates
+            .iter()
+            .map(|&candidate| gather(&after, candidate, self.starts[usize::from(candidate)]))
+            .collect()
     }
 }
 
@@ -147,7 +154,12 @@ impl Reach {
     /// `candidates` are those of the board's open cells.
     pub fn new(board: &Board, candidates: &[Candidate], rules: &Rules, with_offs: bool) -> Reach {
         let ends = board.pairs(rules.strong.contains(&0), rules.strong.contains(&1));
-        let mut reach = Reach { failing: Vec::new(), shortest: [0; CANDIDATES], cycling: Set::default(), offs: Vec::new() };
+        let mut reach = Reach {
+            failing: Vec::new(),
+            shortest: [0; CANDIDATES],
+            cycling: Set::default(),
+            offs: Vec::new(),
+        };
         let fill = match ends.len() {
             0..=64 => Reach::fill::<1>,
             65..=128 => Reach::fill::<2>,
@@ -158,8 +170,15 @@ impl Reach {
         reach
     }
 
-    fn fill<const WORDS: usize>(&mut self, ends: &[Candidate], candidates: &[Candidate], rules: &Rules, with_offs: bool) {
-        let mut graph = Graph::<WORDS> { starts: [Links::NONE; CANDIDATES], next: Vec::new(), closure: Vec::new() };
+    fn fill<const WORDS: usize>(
+        &mut self,
+        ends: &[Candidate],
+        candidates: &[Candidate],
+        rules: &Rules,
+        with_offs: bool,
+    ) {
+        let mut graph =
+            Graph::<WORDS> { starts: [Links::NONE; CANDIDATES], next: Vec::new(), closure: Vec::new() };
         graph.link(ends, candidates, rules);
         for &candidate in candidates {
             if let Some(count) = graph.shortest(candidate) {

@@ -28,7 +28,9 @@ pub fn search(board: &Board, candidates: &[Candidate], reach: &Reach, keeper: &m
     xy.expect(reach, keeper);
     let mut trace = Trace::new();
     for kind in [x, y] {
-        if reach.failing.iter().any(|&failing| kind.may_remove(reach, failing, keeper)) && (kind.chain_base.is_some() || !reach.cycling.is_empty()) {
+        if reach.failing.iter().any(|&failing| kind.may_remove(reach, failing, keeper))
+            && (kind.chain_base.is_some() || !reach.cycling.is_empty())
+        {
             kind.search(board, &Reach::new(board, candidates, &kind.rules, false), &mut trace, keeper);
         }
     }
@@ -41,12 +43,19 @@ fn peers(board: &Board, candidate: Candidate) -> impl Iterator<Item = Candidate>
 }
 
 fn shared_house(a: Candidate, b: Candidate, rules: &Rules) -> Option<House> {
-    rules.weak.clone().map(|kind| [a, b].map(|each| houses(each)[kind].0)).find(|[a, b]| a == b).map(|[house, _]| house)
+    rules
+        .weak
+        .clone()
+        .map(|kind| [a, b].map(|each| houses(each)[kind].0))
+        .find(|[a, b]| a == b)
+        .map(|[house, _]| house)
 }
 
 impl Kind {
     fn partners(&self, board: &Board, candidate: Candidate) -> impl Iterator<Item = (Candidate, House)> {
-        houses(candidate)[self.rules.strong.clone()].iter().filter_map(|&place| Some((board.partner(place)?, place.0)))
+        houses(candidate)[self.rules.strong.clone()]
+            .iter()
+            .filter_map(|&place| Some((board.partner(place)?, place.0)))
     }
 
     /// The rank of the shortest forcing chain that turns a candidate off.
@@ -79,8 +88,16 @@ impl Kind {
         sources.iter().for_each(|source| self.search_from(board, reach, source, trace, keeper));
     }
 
-    fn search_from(&self, board: &Board, reach: &Reach, source: Candidate, trace: &mut Trace, keeper: &mut impl Keeper) {
-        let may_cycle = reach.cycling.contains(source) && peers(board, source).any(|peer| self.may_remove(reach, peer, keeper));
+    fn search_from(
+        &self,
+        board: &Board,
+        reach: &Reach,
+        source: Candidate,
+        trace: &mut Trace,
+        keeper: &mut impl Keeper,
+    ) {
+        let may_cycle = reach.cycling.contains(source)
+            && peers(board, source).any(|peer| self.may_remove(reach, peer, keeper));
         let off = self.chain_against(reach, source).filter(|&rank| keeper.wants(rank, source));
         if may_cycle {
             trace.follow_static(board, Claim::on(source), &self.rules, keeper.longest(self.cycle_base));
@@ -91,7 +108,8 @@ impl Kind {
             self.offer_chain(board, Claim::off(source), trace, keeper);
         }
         // A chain from off to on goes through a partner, and so is no shorter than one that turns that off.
-        let on = self.partners(board, source).filter_map(|(partner, _)| self.chain_against(reach, partner)).min();
+        let on =
+            self.partners(board, source).filter_map(|(partner, _)| self.chain_against(reach, partner)).min();
         if on.is_some_and(|rank| keeper.wants_claim(board, rank, Claim::on(source))) {
             trace.follow_static(board, Claim::off(source), &self.rules, keeper.longest(self.cycle_base));
             self.offer_chain(board, Claim::on(source), trace, keeper);
@@ -112,7 +130,11 @@ impl Kind {
             let seeing = last.claim.candidate();
             for &(partner, house) in partners.iter().filter(|(partner, _)| *partner != seeing) {
                 let Some(shared) = shared_house(seeing, partner, &self.rules) else { continue };
-                let closing = Node { claim: Claim::off(partner), why: Why::Sees(seeing, shared), depth: last.depth + 1 };
+                let closing = Node {
+                    claim: Claim::off(partner),
+                    why: Why::Sees(seeing, shared),
+                    depth: last.depth + 1,
+                };
                 let mut claims = smallvec::SmallVec::<[Claim; 32]>::new();
                 trace.ancestors(board, last.claim, |node| claims.push(node.claim));
                 if claims.contains(&closing.claim) {
@@ -123,10 +145,20 @@ impl Kind {
                 let rank = Rank::new(self.cycle_base, closing.depth.into(), self.form);
                 if removed.iter().any(|&removed| keeper.wants(rank, removed)) {
                     keeper.keep(rank, &removed, || {
-                        let back = Node { claim: Claim::on(source), why: Why::Last(house), depth: closing.depth + 1 };
+                        let back = Node {
+                            claim: Claim::on(source),
+                            why: Why::Last(house),
+                            depth: closing.depth + 1,
+                        };
                         let mut branch = trace.branch(board, last.claim);
                         branch.extend([closing, back].map(|node| Line { node, inference: None }));
-                        Argument { rank, conclusion: None, removed: removed.clone(), cases: None, branches: vec![branch] }
+                        Argument {
+                            rank,
+                            conclusion: None,
+                            removed: removed.clone(),
+                            cases: None,
+                            branches: vec![branch],
+                        }
                     });
                 }
             }

@@ -13,7 +13,7 @@ use super::chains::{self, Family, Nesting};
 use super::marks::Marks;
 use super::techniques::{fish, hidden_subset, naked_single, naked_subset, wing};
 use super::{Step, Technique, marks_of};
-use crate::model::GridView;
+use crate::model::{Error, GridView, Size};
 use direct::Locking;
 
 /// The Explainer's rating for a puzzle that its ladder does not solve.
@@ -54,7 +54,10 @@ const LADDER: [(u8, Rung); 29] = {
         (36, Pattern(|marks| rated(36, naked_subset(marks, 3, NakedTriple)))),
         (38, Pattern(|marks| rated(38, fish(marks, 3, Swordfish)))),
         (40, Pattern(|marks| rated(HIDDEN_TRIPLE, hidden_subset(marks, 3, HiddenTriple)))),
-        (42, Pattern(|marks| rated(42, wing(marks, 2, XyWing)).or_else(|| rated(44, wing(marks, 3, XyzWing))))),
+        (
+            42,
+            Pattern(|marks| rated(42, wing(marks, 2, XyWing)).or_else(|| rated(44, wing(marks, 3, XyzWing)))),
+        ),
         (45, Pattern(unique::easiest)),
         (50, Pattern(|marks| rated(50, naked_subset(marks, 4, NakedQuad)))),
         (52, Pattern(|marks| rated(52, fish(marks, 4, Jellyfish)))),
@@ -73,6 +76,14 @@ const LADDER: [(u8, Rung); 29] = {
 
 fn rated(tenths: u8, step: Option<Step>) -> Option<SeStep> {
     step.map(|step| SeStep::new(tenths, step.technique.name(), step))
+}
+
+/// Refuses a size that the scale does not cover.
+pub fn check_se_size(size: Size) -> Result<(), Error> {
+    if size == Size::NINE {
+        return Ok(());
+    }
+    Err(Error::Impossible(format!("Sudoku Explainer's scale is only for 9x9 boards, not {size}")))
 }
 
 /// The rating of a 9x9 puzzle as it stands, which means nothing unless it has exactly one solution. A full
@@ -111,7 +122,8 @@ fn place_singles(marks: &mut Marks, rating: u8) {
         SQUARE_SINGLE.. => 18..27,
         _ => return,
     };
-    while rating >= NAKED_SINGLE && marks.place_naked_singles() || marks.place_hidden_singles(units.clone()) {}
+    while rating >= NAKED_SINGLE && marks.place_naked_singles() || marks.place_hidden_singles(units.clone()) {
+    }
 }
 
 /// The steps that solve a 9x9 puzzle with one solution, or as many as the ladder has. It gives `None` if it
@@ -133,4 +145,40 @@ pub fn explain_se(puzzle: GridView, cancelled: &dyn Fn() -> bool) -> Option<Vec<
         steps.push(found);
     }
     Some(steps)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::AnyGrid;
+
+    /// Every candidate but some digits in some cells of the first rows.
+    fn marks_without(digits: u16, cells: &[usize]) -> Marks {
+        let mut marks = [0x1ff; 81];
+        cells.iter().for_each(|&cell| marks[cell] ^= digits);
+        marks_of(AnyGrid::from_marks(marks).view())
+    }
+
+    fn first_step(marks: &Marks) -> String {
+        let found = LADDER.iter().find_map(|(_, rung)| match rung {
+            Rung::Pattern(find) | Rung::Shortcut(_, find) => find(marks),
+            Rung::Chains(_) => None,
+        });
+        found.unwrap().to_string()
+    }
+
+    // These two are too rare to be found among generated puzzles.
+    #[test]
+    fn a_hidden_quad_is_found() {
+        let step = first_step(&marks_without(0b1111, &[2, 4, 5, 7, 8]));
+        let start = "[5.4] hidden-quad: 1, 2, 3, 4 at r1c1, r1c2, r1c4, r1c7 (row 1); remove 5 from r1c1, ";
+        assert!(step.starts_with(start) && step.matches(" from ").count() == 20, "{step}");
+    }
+
+    #[test]
+    fn direct_claiming_is_found() {
+        let marks = marks_without(1, &[3, 4, 5, 6, 7, 8, 12, 13, 14, 15, 16]);
+        let step = "[1.9] direct-claiming: 1 at r1c1, r1c2, r1c3 (row 1, row 2, square 1); r2c9 is 1";
+        assert_eq!(Locking::Claiming.placing(&marks, 19).unwrap().to_string(), step);
+    }
 }
