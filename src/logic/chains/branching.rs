@@ -1,12 +1,11 @@
 //! Chains of several branches: contradictions, and claims that follow in every case.
 
-use super::argument::{Each, Form, Inference, Keeper, Rank};
-use super::board::{Board, CANDIDATES, Candidate, Claim, House, Set, houses};
+use super::argument::{Form, Keeper, Rank};
+use super::board::{Board, CANDIDATES, Candidate, Claim, House, Set, houses, several, two};
+use super::nesting::Nesting;
 use super::reach::Reach;
 use super::trace::{Rules, Trace};
-use super::{patterns, single};
 use smallvec::SmallVec;
-use std::rc::Rc;
 
 const NISHIO: u8 = 75;
 const MULTIPLE: u8 = 80;
@@ -31,12 +30,14 @@ fn length<'a>(board: &Board, ends: impl Iterator<Item = (&'a Trace, Claim)>) -> 
     length
 }
 
+fn contradiction(board: &Board, base: u8, trace: &Trace) -> Option<Rank> {
+    let ends = [trace.clash?, trace.clash?.opposite()];
+    Some(Rank::new(base, length(board, ends.into_iter().map(|end| (trace, end))), Form::Contradiction))
+}
+
 fn offer_contradiction(board: &Board, base: u8, trace: &Trace, keeper: &mut impl Keeper) {
-    if let Some(clash) = trace.clash {
-        let ends = [clash, clash.opposite()];
-        let rank =
-            Rank::new(base, length(board, ends.into_iter().map(|end| (trace, end))), Form::Contradiction);
-        let branches = || ends.map(|end| trace.branch(board, end)).into();
+    if let (Some(clash), Some(rank)) = (trace.clash, contradiction(board, base, trace)) {
+        let branches = || [clash, clash.opposite()].map(|end| trace.branch(board, end)).into();
         keeper.offer(board, rank, trace.nodes[0].claim.opposite(), None, branches);
     }
 }
@@ -100,78 +101,81 @@ impl Traces {
 
 pub fn nishio(board: &Board, keeper: &mut impl Keeper) {
     let mut trace = Trace::new();
-    for assumption in
-        board.open_candidates().flat_map(|candidate| [Claim::on(candidate), Claim::off(candidate)])
+    for assumption in board
+        .open_candidates()
+        .into_iter()
+        .flat_map(|candidate| [Claim::on(candidate), Claim::off(candidate)])
     {
         trace.follow_dynamic(board, assumption, &Rules::X, |_| None);
         offer_contradiction(board, NISHIO, &trace, keeper);
     }
 }
 
-pub fn multiple(board: &Board, reach: &Reach, keeper: &mut impl Keeper) {
+/// `reach` is that of all links from the open `candidates`, with what each turns off.
+pub fn multiple(board: &Board, candidates: &[Candidate], reach: &Reach, keeper: &mut impl Keeper) {
+    let mut open = Set::default();
+    let mut offs = [&Set::NONE; CANDIDATES];
+    for (&candidate, its_offs) in candidates.iter().zip(&reach.offs) {
+        open.insert(candidate);
+        offs[usize::from(candidate)] = its_offs;
+    }
+    let mut fruitful = Vec::new();
+    for house in board.houses_where(0..324, |places| several(places) & !two(places)) {
+        let mut common = open;
+        board.members(house).for_each(|member| common &= offs[usize::from(member)]);
+        if !common.is_empty() {
+            fruitful.push(house);
+        }
+    }
+    if fruitful.is_empty() {
+        return;
+    }
     let mut traces = Traces::new();
     // The Explainer passes over cells of two candidates, and with them the units that they begin.
-    let cells = board.open_cells().filter(|&cell| board.places(cell).count_ones() > 2);
-    for house in cells.flat_map(|cell| board.members(cell)).flat_map(|candidate| houses_at(board, candidate))
+    let sources = candidates.iter().filter(|&&candidate| !two(board.places(candidate / 9)));
+    for house in sources.flat_map(|&source| houses_at(board, source)).filter(|house| fruitful.contains(house))
     {
-        let mut common: Option<Set> = None;
-        for offs in board.members(house).map(|member| reach.offs(member)) {
-            *common.get_or_insert(*offs) &= offs;
-        }
-        if common.is_some_and(|common| !common.is_empty()) {
-            let deepest = keeper.longest(MULTIPLE);
-            let traces = traces
-                .of_house(board, house, |trace, on| trace.follow_static(board, on, &Rules::XY, deepest));
-            offer_common(board, MULTIPLE, Some(house), &traces, keeper);
-        }
+        let deepest = keeper.longest(MULTIPLE);
+        let traces =
+            traces.of_house(board, house, |trace, on| trace.follow_static(board, on, &Rules::XY, deepest));
+        offer_common(board, MULTIPLE, Some(house), &traces, keeper);
     }
 }
 
-/// Dynamic chains. At level 1 a link may be a pattern, at 2 a cycle or forcing chain, at 3 a multiple chain,
-/// at 4 a dynamic one, and beyond that a dynamic chain of three levels less.
-pub fn dynamic(board: &Board, level: u8, keeper: &mut impl Keeper, cancelled: &dyn Fn() -> bool) {
+/// Dynamic chains, whose links may be inferences up to `level`.
+pub fn dynamic(board: &Board, level: u8, keeper: &mut impl Keeper, nesting: &mut Nesting) {
     let base = DYNAMIC + 5 * level;
-    let follow = |trace: &mut Trace, assumption| {
-        trace.follow_dynamic(board, assumption, &Rules::XY, |board| {
-            Some(infer(board, level, cancelled)).filter(|found| !found.is_empty()).map(Rc::from)
-        })
+    let cancelled = nesting.cancelled;
+    let mut follow = |trace: &mut Trace, assumption| {
+        trace.follow_dynamic(board, assumption, &Rules::XY, |board| nesting.infer(board, level))
     };
+    let candidates = board.open_candidates();
+    let candidates = || candidates.iter().copied().take_while(|_| !cancelled());
     let mut traces = Traces::new();
+    // Most steps are of this form, and if some are free there is no need to look for the others.
+    if keeper.is_free(base) {
+        for candidate in candidates() {
+            if let Some(rank) = contradiction(board, base, traces.of(candidate, &mut follow))
+                && keeper.is_free(rank.tenths)
+            {
+                keeper.expect(rank, candidate);
+            }
+        }
+        if keeper.is_content() {
+            return;
+        }
+    }
     let mut off = Trace::new();
-    for candidate in board.open_candidates().take_while(|_| !cancelled()) {
-        let on = traces.of(candidate, follow);
+    for candidate in candidates() {
+        let on = traces.of(candidate, &mut follow);
         offer_contradiction(board, base, on, keeper);
         follow(&mut off, Claim::off(candidate));
         offer_contradiction(board, base, &off, keeper);
-        if board.places(candidate / 9).count_ones() > 2 {
+        if !two(board.places(candidate / 9)) {
             offer_common(board, base, None, &[on, &off], keeper);
         }
         for house in houses_at(board, candidate) {
-            offer_common(board, base, Some(house), &traces.of_house(board, house, follow), keeper);
+            offer_common(board, base, Some(house), &traces.of_house(board, house, &mut follow), keeper);
         }
     }
-}
-
-/// All the inferences of the simplest sort that has any.
-fn infer(board: &Board, level: u8, cancelled: &dyn Fn() -> bool) -> Vec<Rc<Inference>> {
-    if level == 0 {
-        return Vec::new();
-    }
-    let patterns = patterns::search(board);
-    if level == 1 || !patterns.is_empty() {
-        return patterns;
-    }
-    let reach = Reach::new(board, &Rules::XY);
-    let mut each = Each::new();
-    single::search(board, &reach, &mut each);
-    if level >= 3 && each.is_empty() {
-        multiple(board, &reach, &mut each);
-    }
-    if level >= 4 && each.is_empty() {
-        dynamic(board, 0, &mut each, cancelled);
-    }
-    if level >= 5 && each.is_empty() {
-        dynamic(board, level - 3, &mut each, cancelled);
-    }
-    each.into_inferences(board)
 }
