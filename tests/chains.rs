@@ -183,28 +183,39 @@ fn every_link_holds_on_the_sample() {
 
 #[test]
 fn each_kind_of_chain_has_a_position() {
-    for (name, line) in [KINDS] {
+    for (name, line) in [
+("x-cycle", 759),
+("y-cycle", 844),
+("xy-cycle", 810),
+("forcing-x-chain", 39),
+("forcing-chain", 33),
+("nishio", 334),
+("cell-forcing-chains", 145),
+("region-forcing-chains", 334),
+("dynamic-forcing-chains", 591),
+] {
         assert_uses(sample(line), &[name]);
     }
 }
 
-/// The first solution of the sample, with wrong candidates added while it stayed the only one.
+/// The first solution of the sample, with wrong candidates added while it stayed the only one, and then
+/// solved up to its last nested step.
 const NESTED: &str = "
-    0ab 0ce 14c 1ac 0ba 04f 16b 1cf 0bf
-    18d 117 1cd 0bc 1dc 019 17c 0f7 1f7
-    171 16d 12e 054 159 1cb 1f0 055 1bf
-    127 1b4 1d5 1c5 0bc 062 167 07f 128
-    1c9 1db 105 19f 06d 12c 0f1 023 0d2
-    1eb 01a 137 111 013 1f6 07e 19d 0b6
-    0f4 112 14f 0a5 17f 135 1d7 027 1b1
-    0fd 131 08b 1fe 06e 1d7 028 13a 1b8
-    171 169 1f1 099 0cb 1ea 0cd 116 002";
+    08d 0b5 095 121 037 00a 128 054 154
+    02a 054 060 0b5 134 189 10c 02e 025
+    11c 127 102 030 041 058 084 0af 039
+    187 1ad 09c 052 191 030 043 11c 154
+    190 11f 093 0da 098 184 015 074 069
+    050 05b 060 01b 033 104 01a 184 084
+    066 0bb 10b 137 1fc 171 055 145 092
+    037 0e7 189 11c 1b6 0d2 128 1bd 0fc
+    167 0f4 117 0ba 1bb 091 094 13d 1fb";
 
 #[test]
 fn patterns_and_nested_chains_hold() {
     let masks: Vec<u16> =
         NESTED.split_whitespace().map(|mask| u16::from_str_radix(mask, 16).unwrap()).collect();
-    let chains = ["dynamic-forcing-chains-plus", "nested-forcing-chains", "nested contradiction"];
+    let chains = ["dynamic-forcing-chains-plus", "nested-forcing-chains", "nested contradiction", "nested cycle"];
     let patterns = ["locked-candidates", "hidden-pair", "naked-pair", "x-wing"];
     assert_uses(masks.try_into().unwrap(), &[&chains[..], &patterns].concat());
 }

@@ -223,7 +223,7 @@ impl Board {
         open[..count].to_vec()
     }
 
-    /// The houses whose places pass a test. It has no branches, since they could not be predicted.
+    /// The houses whose places pass a test. It tests all first, since branches on it could not be predicted.
     #[inline]
     pub fn houses_where(
         &self,

@@ -1,6 +1,7 @@
 //! Chains of several branches: contradictions, and claims that follow in every case.
 
-use super::argument::{Form, Keeper, Rank};
+use super::argument::{Form, Rank};
+use super::keeper::Keeper;
 use super::board::{Board, CANDIDATES, Candidate, Claim, House, Set, houses, several, two};
 use super::nesting::Nesting;
 use super::reach::Reach;
@@ -77,7 +78,7 @@ struct Traces(Vec<Option<Box<Trace>>>);
 
 impl Traces {
     fn new() -> Traces {
-        Traces(vec![(); CANDIDATES].into_iter().map(|()| None).collect())
+        Traces((0..CANDIDATES).map(|_| None).collect())
     }
 
     fn of(&mut self, candidate: Candidate, follow: impl FnOnce(&mut Trace, Claim)) -> &Trace {

@@ -3,6 +3,7 @@
 mod argument;
 mod board;
 mod branching;
+mod keeper;
 mod nesting;
 mod patterns;
 mod proof;
@@ -15,7 +16,8 @@ pub use proof::{Link, Proof};
 
 use super::Action;
 use super::marks::Marks;
-use argument::{Argument, Easiest, Form};
+use argument::{Argument, Form};
+use keeper::Easiest;
 use board::{Board, cell_and_digit};
 use reach::Reach;
 use trace::Rules;
@@ -39,7 +41,7 @@ pub(super) struct Chain {
     pub proof: Proof,
 }
 
-/// Every three levels allow one more assumption inside the others. The hardest known puzzles need level 4 or 5.
+/// Every three levels allow one more assumption inside the others. The hardest known clues need level 4 or 5.
 const DEEPEST_LEVEL: u8 = 24;
 
 /// The step of this family that the Explainer would take, given that no easier family has one.

@@ -1,6 +1,7 @@
 //! What a dynamic chain may infer where its links run out.
 
-use super::argument::{Each, Inference};
+use super::argument::Inference;
+use super::keeper::Each;
 use super::board::Board;
 use super::reach::Reach;
 use super::trace::Rules;
@@ -10,7 +11,7 @@ use std::rc::Rc;
 
 pub type Inferences = Rc<[Rc<Inference>]>;
 
-/// How many boards and lines of nested chains to remember, which bounds the memory at a few MiB.
+/// How many bytes of boards and inferences to remember, before starting afresh.
 const BUDGET: usize = 4 << 20;
 
 /// Different assumptions, levels and steps often lead to the same board, so this remembers what each gave.
@@ -29,8 +30,10 @@ impl<'a> Nesting<'a> {
     /// All the inferences of the lowest level that has any. At level 1 they are patterns, at 2 cycles and
     /// forcing chains, at 3 multiple chains, at 4 dynamic ones, and then dynamic ones of three levels less.
     pub fn infer(&mut self, board: &Board, level: u8) -> Option<Inferences> {
-        if level < 2 {
-            return Some(level).filter(|&level| level == 1).and_then(|_| some(patterns::search(board)));
+        match level {
+            0 => return None,
+            1 => return some(patterns::search(board)),
+            _ => {}
         }
         let tried = match self.known.get(board) {
             Some((at, found)) if found.is_some() || *at >= level => {

@@ -79,7 +79,8 @@ impl Trace {
     fn restart(&mut self, assumption: Claim) {
         self.nodes.drain(..).for_each(|node| self.numbers[node.claim.index()] = 0);
         self.inferences.clear();
-        (self.next, self.clash) = (0, None);
+        self.next = 0;
+        self.clash = None;
         self.add(assumption, Why::Assumed, 1);
     }
 
