@@ -184,16 +184,16 @@ fn every_link_holds_on_the_sample() {
 #[test]
 fn each_kind_of_chain_has_a_position() {
     for (name, line) in [
-("x-cycle", 759),
-("y-cycle", 844),
-("xy-cycle", 810),
-("forcing-x-chain", 39),
-("forcing-chain", 33),
-("nishio", 334),
-("cell-forcing-chains", 145),
-("region-forcing-chains", 334),
-("dynamic-forcing-chains", 591),
-] {
+        ("x-cycle", 759),
+        ("y-cycle", 844),
+        ("xy-cycle", 810),
+        ("forcing-x-chain", 39),
+        ("forcing-chain", 33),
+        ("nishio", 334),
+        ("cell-forcing-chains", 145),
+        ("region-forcing-chains", 334),
+        ("dynamic-forcing-chains", 591),
+    ] {
         assert_uses(sample(line), &[name]);
     }
 }
@@ -215,7 +215,8 @@ const NESTED: &str = "
 fn patterns_and_nested_chains_hold() {
     let masks: Vec<u16> =
         NESTED.split_whitespace().map(|mask| u16::from_str_radix(mask, 16).unwrap()).collect();
-    let chains = ["dynamic-forcing-chains-plus", "nested-forcing-chains", "nested contradiction", "nested cycle"];
+    let chains =
+        ["dynamic-forcing-chains-plus", "nested-forcing-chains", "nested contradiction", "nested cycle"];
     let patterns = ["locked-candidates", "hidden-pair", "naked-pair", "x-wing"];
     assert_uses(masks.try_into().unwrap(), &[&chains[..], &patterns].concat());
 }

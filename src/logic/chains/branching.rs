@@ -1,8 +1,8 @@
 //! Chains of several branches: contradictions, and claims that follow in every case.
 
 use super::argument::{Form, Rank};
-use super::keeper::Keeper;
 use super::board::{Board, CANDIDATES, Candidate, Claim, House, Set, houses, several, two};
+use super::keeper::Keeper;
 use super::nesting::Nesting;
 use super::reach::Reach;
 use super::trace::{Rules, Trace};

@@ -17,8 +17,8 @@ pub use proof::{Link, Proof};
 use super::Action;
 use super::marks::Marks;
 use argument::{Argument, Form};
-use keeper::Easiest;
 use board::{Board, cell_and_digit};
+use keeper::Easiest;
 use reach::Reach;
 use trace::Rules;
 

@@ -1,8 +1,8 @@
 //! What a dynamic chain may infer where its links run out.
 
 use super::argument::Inference;
-use super::keeper::Each;
 use super::board::Board;
+use super::keeper::Each;
 use super::reach::Reach;
 use super::trace::Rules;
 use super::{branching, patterns, single};

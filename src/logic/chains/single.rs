@@ -1,8 +1,8 @@
 //! Cycles and forcing chains: one line of static links that comes back to where it began.
 
 use super::argument::{Argument, Form, Line, Rank, Removed};
-use super::keeper::Keeper;
 use super::board::{Board, Candidate, Claim, House, Set, houses, members, seen_by};
+use super::keeper::Keeper;
 use super::reach::Reach;
 use super::trace::{Node, Rules, Trace, Why};
 
