@@ -174,7 +174,7 @@ fn outcomes_depend_on_the_board_alone() {
     for size in sizes().into_iter().filter(|size| size.side() < 25) {
         boards.extend((0..4).map(|_| AnyGrid::from_digits(size, &dug(&mut rng, size, 66)).unwrap()));
     }
-    for (limit, boards) in [(1, [&hard_boards()[..5], &boards].concat()), (700, boards.clone())] {
+    for (limit, boards) in [(1, [hard_boards(), boards.clone()].concat()), (700, boards.clone())] {
         let bounded = |solver: Solver| solver.max_guesses(Some(2000));
         let alone = |board| bounded(Solver::new()).search_any(board, limit);
         let mut expected: Vec<(&AnyGrid, Outcome<AnyGrid>)> =

@@ -3,7 +3,7 @@
 use crate::{Folder, run};
 
 fn sample() -> String {
-    include_str!("../../data/sample.txt").lines().take(60).map(|line| format!("{line}\n")).collect()
+    include_str!("../../data/sample.txt").lines().skip(1).take(60).map(|line| format!("{line}\n")).collect()
 }
 
 fn last_fields(text: &str) -> Vec<f64> {
