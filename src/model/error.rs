@@ -111,7 +111,7 @@ impl ParseError {
     }
 }
 
-/// The setting that would settle an [`Error`] or a problem.
+/// The setting that would settle an [`enum@Error`] or a problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Remedy {

@@ -8,7 +8,9 @@ mod choose;
 mod markup;
 mod words;
 
-pub use choose::{Passage, Seek, Speaker};
+#[cfg(feature = "files")]
+pub use choose::Speaker;
+pub use choose::{Passage, Seek};
 
 use super::Notation;
 use super::cells::BLANK;
