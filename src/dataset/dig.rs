@@ -61,7 +61,7 @@ impl Prober for Nine<'_> {
         Some((&self.asked, Cell(cell as u8), Digit(self.digger.digit(cell))))
     }
 
-    fn answer(&mut self, outcome: &Outcome) {
+    fn answer(&mut self, outcome: &Outcome<()>) {
         self.digger.take(outcome);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::feeds::Slots;
 use super::weighted::Batch;
-use super::{Findings, Outcome, Solver};
+use super::{Findings, Outcome, SHARE_AFTER_SWEEPS, Solver};
 use crate::model::{AnyGrid, GridView, Grids, Size};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -80,9 +80,10 @@ impl Solver {
         let mut solutions = vec![0; digits.len()];
         let batch = Batch { solver: self, grids, banned, limit };
         if is_plain_nine(grids) && banned.is_empty() {
-            self.search_slots(
+            self.spread(
                 Slots::Packed(digits.as_chunks().0, &mut outcomes, solutions.as_chunks_mut().0),
                 limit,
+                SHARE_AFTER_SWEEPS,
             );
         } else if fits_16_bits(grids) {
             batch.search::<u16>(0, &mut outcomes, &mut solutions);

@@ -1,10 +1,10 @@
 //! Chooses the instruction set at run time, and compiles each task for all of them.
 
 use super::lanes::Pending;
-use super::search::Shares;
+use super::lone::Squares;
 use super::vector::Vector;
 use crate::model::UnsupportedSimd;
-use fearless_simd::{Level, Simd, dispatch, u16x8};
+use fearless_simd::{Level, Simd, dispatch};
 use std::{cell::RefCell, fmt};
 
 /// A family of vector instructions that the kernel can run on.
@@ -65,28 +65,26 @@ impl fmt::Display for InstructionSet {
 pub trait Task {
     type Output;
 
-    fn run<S: Simd, V: Vector<S>>(self, simd: S, pending: &mut Pending, shares: &mut Shares) -> Self::Output;
+    fn run<S: Simd, V: Vector<S>>(self, simd: S, stacks: &mut Stacks) -> Self::Output;
+}
+
+/// The branches that wait, in each lane and for a lone board.
+#[derive(Default)]
+pub struct Stacks {
+    pub lanes: Pending,
+    pub lone: Vec<Squares>,
 }
 
 thread_local! {
     /// Kept from call to call, so that a warm thread solves without allocating.
-    static WORKSPACE: RefCell<(Pending, Shares)> = RefCell::default();
+    static STACKS: RefCell<Stacks> = RefCell::default();
 }
 
-/// Runs a task on the level's widest vectors, for throughput.
-pub fn wide<T: Task>(level: Level, task: T) -> T::Output {
+/// Runs a task on the level's widest vectors.
+pub fn run<T: Task>(level: Level, task: T) -> T::Output {
     #[inline(always)]
-    fn run<S: Simd, T: Task>(simd: S, task: T, (pending, shares): &mut (Pending, Shares)) -> T::Output {
-        task.run::<S, S::u16s>(simd, pending, shares)
+    fn run<S: Simd, T: Task>(simd: S, task: T, stacks: &mut Stacks) -> T::Output {
+        task.run::<S, S::u16s>(simd, stacks)
     }
-    WORKSPACE.with_borrow_mut(|space| dispatch!(level, simd => run(simd, task, space)))
-}
-
-/// Runs a task on eight lanes, whose sweeps are the quickest, for latency.
-pub fn narrow<T: Task>(level: Level, task: T) -> T::Output {
-    #[inline(always)]
-    fn run<S: Simd, T: Task>(simd: S, task: T, (pending, shares): &mut (Pending, Shares)) -> T::Output {
-        task.run::<S, u16x8<S>>(simd, pending, shares)
-    }
-    WORKSPACE.with_borrow_mut(|space| dispatch!(level, simd => run(simd, task, space)))
+    STACKS.with_borrow_mut(|stacks| dispatch!(level, simd => run(simd, task, stacks)))
 }

@@ -2,8 +2,8 @@
 
 use super::Outcome;
 use super::frame::Frame;
+use super::mask::{ALL, spread};
 use super::search::Feed;
-use super::vector::ALL;
 use crate::model::{Cell, Digit, Grid};
 use fearless_simd::Simd;
 use std::collections::VecDeque;
@@ -24,7 +24,7 @@ impl Slots<'_> {
     }
 
     #[inline(always)]
-    pub fn board(&self, index: usize) -> Option<&[u8; 81]> {
+    fn board(&self, index: usize) -> Option<&[u8; 81]> {
         match self {
             Slots::Grids(grids, _) => grids.get(index).map(Grid::digits),
             Slots::Packed(grids, ..) => grids.get(index),
@@ -39,9 +39,13 @@ impl Slots<'_> {
     }
 
     /// Changes an outcome, but not its first solution.
+    #[inline(always)]
     pub fn amend(&mut self, index: usize, outcome: Outcome<()>) {
         match self {
-            Slots::Grids(_, outcomes) => outcomes[index] = outcome.with(outcomes[index].first),
+            Slots::Grids(_, outcomes) => {
+                let slot = &mut outcomes[index];
+                (slot.count, slot.work, slot.unfinished) = (outcome.count, outcome.work, outcome.unfinished);
+            }
             Slots::Packed(_, outcomes, _) => outcomes[index] = outcome,
         }
     }
@@ -87,14 +91,16 @@ impl Feed for List<'_> {
     }
 
     #[inline(always)]
-    fn finish(&mut self, board: usize, outcome: Outcome) {
+    fn first_solution(&mut self, board: usize) -> Option<&mut [u8; 81]> {
         match &mut self.slots {
-            Slots::Grids(_, outcomes) => outcomes[board] = outcome,
-            Slots::Packed(_, outcomes, solutions) => {
-                outcomes[board] = outcome.with(());
-                solutions[board] = outcome.first.0;
-            }
+            Slots::Grids(_, outcomes) => Some(&mut outcomes[board].first.0),
+            Slots::Packed(.., solutions) => Some(&mut solutions[board]),
         }
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, board: usize, outcome: Outcome<()>) {
+        self.slots.amend(board, outcome);
     }
 }
 
@@ -103,7 +109,7 @@ pub trait Prober {
     fn question(&mut self) -> Option<(&Grid, Cell, Digit)>;
 
     /// Takes the outcome of the last question's search for one solution.
-    fn answer(&mut self, outcome: &Outcome);
+    fn answer(&mut self, outcome: &Outcome<()>);
 }
 
 /// Many probers, which take turns, so that the lanes stay full until all are nearly done.
@@ -125,14 +131,19 @@ impl<P: Prober> Feed for Probes<'_, P> {
             let index = self.ready.pop_front()?;
             if let Some((puzzle, cell, digit)) = self.probers[index].question() {
                 let mut frame = Frame::new(simd, &puzzle.0);
-                frame.0[cell.index()] = ALL ^ digit.bit();
+                frame.0[cell.index()] = ALL ^ spread(digit.bit());
                 return Some((index, frame));
             }
         }
     }
 
     #[inline(always)]
-    fn finish(&mut self, index: usize, outcome: Outcome) {
+    fn first_solution(&mut self, _: usize) -> Option<&mut [u8; 81]> {
+        None
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, index: usize, outcome: Outcome<()>) {
         self.probers[index].answer(&outcome);
         self.ready.push_back(index);
     }

@@ -6,26 +6,24 @@ use super::frame::Frame;
 use super::propagate::{SWEEPS, Verdict, round};
 use super::tiles::flip;
 use super::vector::{LaneSet, MAX_LANES, Vector, each};
-use crate::model::Grid;
 use fearless_simd::Simd;
-use std::ops::Range;
 
 /// The branches that a lane has yet to try. Frames are overwritten in place, and never moved.
 #[derive(Default)]
 pub struct Branches {
     frames: Vec<Frame>,
-    /// The next to try is the last of these.
-    waiting: Range<usize>,
+    /// How many of the frames wait. The last of those is the next to try.
+    waiting: usize,
 }
 
 impl Branches {
     #[inline(always)]
     fn push(&mut self) -> &mut Frame {
-        if self.waiting.end == self.frames.len() {
+        if self.waiting == self.frames.len() {
             self.frames.resize(self.frames.len() + 32, Frame([0; 81]));
         }
-        self.waiting.end += 1;
-        &mut self.frames[self.waiting.end - 1]
+        self.waiting += 1;
+        &mut self.frames[self.waiting - 1]
     }
 }
 
@@ -46,7 +44,7 @@ pub struct Lanes<'a, S, V> {
     choices: Choices<V>,
     pending: &'a mut Pending,
     busy: LaneSet,
-    /// The sweeps run so far, and what that was when each lane's work was last collected.
+    /// The sweeps run so far, and what that was when each lane started.
     clock: u64,
     since: [u64; MAX_LANES],
     guesses: [u64; MAX_LANES],
@@ -80,7 +78,7 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
     #[inline(always)]
     pub fn start(&mut self, lane: usize, frame: &Frame) {
         frame.write(&mut self.cells, lane);
-        self.pending[lane].waiting = 0..0;
+        self.pending[lane].waiting = 0;
         (self.since[lane], self.guesses[lane]) = (self.clock, 0);
         self.busy |= 1 << lane;
     }
@@ -94,40 +92,29 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
     #[inline(always)]
     pub fn backtrack(&mut self, lane: usize) -> bool {
         let Branches { frames, waiting } = &mut self.pending[lane];
-        let Some(next) = waiting.next_back() else { return false };
+        let Some(next) = waiting.checked_sub(1) else { return false };
+        *waiting = next;
         frames[next].write(&mut self.cells, lane);
         true
     }
 
-    /// How many branches a lane has yet to try.
+    /// Stops a lane, and gives all that it has yet to search, with the next branch last.
     #[inline(always)]
-    pub fn depth(&self, lane: usize) -> usize {
-        self.pending[lane].waiting.len()
-    }
-
-    /// Takes away the branch that a lane would try last.
-    #[inline(always)]
-    pub fn take_last_branch(&mut self, lane: usize) -> Option<Frame> {
-        let Branches { frames, waiting } = &mut self.pending[lane];
-        waiting.next().map(|last| frames[last])
+    pub fn hand_over(&mut self, lane: usize) -> impl DoubleEndedIterator<Item = Frame> {
+        self.stop(lane);
+        let Branches { frames, waiting } = &self.pending[lane];
+        frames[..*waiting].iter().copied().chain([Frame::read(&self.cells, lane)])
     }
 
     #[inline(always)]
-    pub fn frame(&self, lane: usize) -> Frame {
-        Frame::read(&self.cells, lane)
+    pub fn solution(&self, lane: usize, digits: &mut [u8; 81]) {
+        Frame::read(&self.cells, lane).solution(self.simd, digits);
     }
 
+    /// The work that a lane has done since it started.
     #[inline(always)]
-    pub fn solution(&self, lane: usize) -> Grid {
-        self.frame(lane).solution(self.simd)
-    }
-
-    /// The work that a lane has done since it started or was last asked.
-    #[inline(always)]
-    pub fn collect_work(&mut self, lane: usize) -> Work {
-        let work = Work { guesses: self.guesses[lane], sweeps: self.clock - self.since[lane] };
-        (self.since[lane], self.guesses[lane]) = (self.clock, 0);
-        work
+    pub fn work(&self, lane: usize) -> Work {
+        Work { guesses: self.guesses[lane], sweeps: self.clock - self.since[lane] }
     }
 
     /// Sweeps until some lane can deduce no more, then guesses or backtracks in each such lane.
@@ -151,7 +138,7 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
         Stops { solved, exhausted }
     }
 
-    /// The vector half of a step, compiled once for all callers. Its three sets are disjoint.
+    /// The vector half of a step, compiled once for all callers.
     #[inline(never)]
     fn deduce(&mut self) -> Verdict {
         let simd = self.simd;
@@ -161,10 +148,7 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
                 flip(simd, &mut self.cells);
                 let verdict = loop {
                     self.clock += SWEEPS;
-                    let mut verdict = round(simd, &mut self.cells);
-                    verdict.solved &= self.busy;
-                    verdict.dead &= self.busy;
-                    verdict.stuck &= self.busy & !(verdict.solved | verdict.dead);
+                    let mut verdict = round(simd, &mut self.cells, self.busy);
                     verdict.stuck = self.choices.choose(simd, &self.cells, &verdict);
                     if verdict.solved | verdict.dead | verdict.stuck != 0 {
                         break verdict;

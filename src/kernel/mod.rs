@@ -2,15 +2,21 @@
 
 mod any_size;
 mod branch;
+mod chute;
+mod count;
+mod cut;
 mod dispatch;
-mod explore;
 mod feeds;
 mod frame;
 mod lanes;
+mod list;
+mod lone;
+mod mask;
 mod outcome;
 mod placement;
 mod propagate;
 mod search;
+mod stint;
 mod survey;
 mod tiles;
 mod vector;
@@ -23,19 +29,20 @@ pub use outcome::{Outcome, Unfinished, Work};
 pub(crate) use survey::Surveyor;
 
 use crate::model::{Grid, Size, UnsupportedSimd};
+use count::Count;
 use dispatch::Task;
 use fearless_simd::Level;
 use feeds::{List, Probes, Slots};
 use rayon::prelude::*;
-use search::Search;
+use search::{Search, Uncounted};
 use std::slice;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// After this many sweeps, about a millisecond, a thread offers half of its remaining boards to others.
-const SHARE_AFTER_SWEEPS: u64 = 2048;
-/// A board with this many solutions is worth counting again, on every thread.
-const LARGE_COUNT: u64 = 1 << 15;
+const SHARE_AFTER_SWEEPS: u64 = 4096;
+/// The most sweeps for which lanes take on new boards before they drain, and long counts are finished.
+const MOST_SWEEPS: u64 = 1 << 16;
 
 /// The kernel on one instruction set. It is free to make and to clone.
 ///
@@ -114,90 +121,81 @@ impl Solver {
     }
 
     /// Searches one board for up to `limit` solutions (0 counts as 1), on this thread. Once a thread
-    /// is warm this does not allocate.
+    /// is warm this does not allocate, unless it counts past 64.
     pub fn search_one(&self, grid: &Grid, limit: u64) -> Outcome {
         let mut outcome = [Outcome::unsearched(Grid::EMPTY)];
-        self.search_alone(Slots::Grids(slice::from_ref(grid), &mut outcome), limit, &[]);
+        self.search_here(Slots::Grids(slice::from_ref(grid), &mut outcome), limit.max(1));
         outcome[0]
-    }
-
-    fn search_alone(&self, mut slot: Slots, limit: u64, cancelled: &[Arc<AtomicBool>]) {
-        let most_guesses = self.most_guesses(Size::NINE);
-        let feed = &mut List::new(slot.all(), u64::MAX);
-        dispatch::narrow(self.level, Search { feed, limit: limit.clamp(1, 2), most_guesses, cancelled });
-        // Only a board with several solutions may have work for every lane.
-        if limit > 2 && slot.outcome(0).count == 2 {
-            slot.amend(0, Outcome { unfinished: Some(Unfinished::Cancelled), ..slot.outcome(0) });
-            self.run_wide(Search { feed: &mut List::new(slot, u64::MAX), limit, most_guesses, cancelled });
-        }
     }
 
     /// Searches each board for up to `limit` solutions (0 counts as 1), on this thread.
     pub fn search(&self, grids: &[Grid], limit: u64) -> Vec<Outcome> {
-        if let [grid] = grids {
-            return vec![self.search_one(grid, limit)];
-        }
         let mut outcomes = vec![Outcome::unsearched(Grid::EMPTY); grids.len()];
-        let feed = &mut List::new(Slots::Grids(grids, &mut outcomes), u64::MAX);
-        let most_guesses = self.most_guesses(Size::NINE);
-        self.run_wide(Search { feed, limit: limit.max(1), most_guesses, cancelled: &[] });
+        self.search_here(Slots::Grids(grids, &mut outcomes), limit.max(1));
         outcomes
     }
 
     /// Gives what [`Solver::search`] gives, using every thread of the current rayon pool.
     pub fn search_parallel(&self, grids: &[Grid], limit: u64) -> Vec<Outcome> {
         let mut outcomes = vec![Outcome::unsearched(Grid::EMPTY); grids.len()];
-        self.search_slots(Slots::Grids(grids, &mut outcomes), limit);
+        self.spread(Slots::Grids(grids, &mut outcomes), limit.max(1), SHARE_AFTER_SWEEPS);
         outcomes
     }
 
-    fn search_slots(&self, mut slots: Slots, limit: u64) {
-        self.spread(slots.all(), limit.clamp(1, LARGE_COUNT));
-        if limit <= LARGE_COUNT {
-            return;
-        }
-        let large = (0..slots.len()).filter(|&index| slots.outcome(index).count == LARGE_COUNT);
-        let mut large: Vec<_> = large
-            .filter_map(|index| Some((index, Grid(*slots.board(index)?), slots.outcome(index))))
-            .collect();
-        if !large.is_empty() {
-            large.par_iter_mut().for_each(|(_, grid, outcome)| self.count_in_rounds(grid, limit, outcome));
-            large.into_iter().for_each(|(index, _, outcome)| slots.amend(index, outcome));
+    fn search_here(&self, mut slots: Slots, limit: u64) {
+        let steady = Solver { cancelled: Vec::new(), ..*self };
+        let mut done = 0;
+        while done < slots.len() {
+            done += steady.search_front(slots.split_at(done).1, limit, MOST_SWEEPS, false);
         }
     }
 
     /// Splits only work that has proved slow, so easy boards stay in one cache and hard ones spread out.
-    fn spread(&self, mut slots: Slots, limit: u64) {
+    /// Lanes idle as they drain, so the `budget` of sweeps grows while no other thread wants the work.
+    fn spread(&self, mut slots: Slots, limit: u64, budget: u64) {
         if slots.len() == 0 || self.is_cancelled() {
             return;
         }
-        if slots.len() == 1 {
-            return self.search_alone(slots, limit, &self.cancelled);
-        }
-        let mut list = List::new(slots.all(), SHARE_AFTER_SWEEPS);
-        let most_guesses = self.most_guesses(Size::NINE);
-        self.run_wide(Search { feed: &mut list, limit, most_guesses, cancelled: &self.cancelled });
-        let done = list.taken;
+        let done = self.search_front(slots.all(), limit, budget, true);
         let mut rest = slots.split_at(done).1;
         if rest.len() > 0 {
             let (front, back) = rest.split_at(rest.len() / 2);
-            rayon::join(|| self.spread(front, limit), || self.spread(back, limit));
+            let next = |stolen| if stolen { SHARE_AFTER_SWEEPS } else { MOST_SWEEPS.min(4 * budget) };
+            rayon::join_context(
+                |task| self.spread(front, limit, next(task.migrated())),
+                |task| self.spread(back, limit, next(task.migrated())),
+            );
         }
+    }
+
+    /// Searches the boards that the lanes reach within `budget` sweeps, and says how many those were.
+    fn search_front(&self, mut slots: Slots, limit: u64, budget: u64, threads: bool) -> usize {
+        let mut list = List::new(slots.all(), budget);
+        let most_guesses = self.most_guesses(Size::NINE);
+        let uncounted = self.run(Search { feed: &mut list, limit, most_guesses, cancelled: &self.cancelled });
+        let taken = list.taken;
+        let finish = |Uncounted { board, branches }| {
+            let mut outcome = slots.outcome(board);
+            if outcome.unfinished.is_none() {
+                Count::finish(self, branches, limit, threads, &mut outcome);
+            }
+            (board, outcome)
+        };
+        let counted: Vec<_> = match uncounted.len() {
+            2.. if threads => uncounted.into_par_iter().map(finish).collect(),
+            _ => uncounted.into_iter().map(finish).collect(),
+        };
+        counted.into_iter().for_each(|(board, outcome)| slots.amend(board, outcome));
+        taken
     }
 
     /// Answers all of the probers' questions, on this thread.
     pub(crate) fn probe(&self, probers: &mut [impl Prober]) {
-        let few = probers.len() <= 8;
-        let search = Search {
-            feed: &mut Probes::new(probers),
-            limit: 1,
-            most_guesses: self.most_guesses(Size::NINE),
-            cancelled: &[],
-        };
-        if few { dispatch::narrow(self.level, search) } else { self.run_wide(search) }
+        let most_guesses = self.most_guesses(Size::NINE);
+        self.run(Search { feed: &mut Probes::new(probers), limit: 1, most_guesses, cancelled: &[] });
     }
 
-    fn run_wide<T: Task>(&self, task: T) -> T::Output {
-        dispatch::wide(self.level, task)
+    fn run<T: Task>(&self, task: T) -> T::Output {
+        dispatch::run(self.level, task)
     }
 }

@@ -1,34 +1,35 @@
 //! Deduction: the rules that remove candidates, applied to every lane at once with no branch.
 
-use super::placement::{self, Placements, falling, rising};
-use super::vector::{ALL, LaneSet, Vector, lanes_with, others, three, union};
-use crate::model::geometry::{TRIADS, UNITS};
+use super::chute::{Bands, Chutes, Stacks, boards_with, total};
+use super::mask::{ALL, if_single, size, size_shift};
+use super::placement::Placements;
+use super::vector::{LaneSet, Vector, lanes_with, others, three, union};
 use fearless_simd::prelude::*;
 use std::hint;
 
 /// The sweeps in a round. Between rounds lanes guess, backtrack and refill, which costs about as much as
 /// a sweep, so it pays to do that less often even though some lanes wait.
 pub const SWEEPS: u64 = 2;
-/// A lane whose last sweep tied no more digits than this to triads is better off guessing.
+/// A board whose last sweep tied no more digits than this to triads is better off guessing.
 const SLOW_PROGRESS: u16 = 2;
 /// A board is loose while the triads of its stacks may hold more digits than this, of at most 243.
 const LOOSE: u16 = 160;
 
-/// What a round found out. A lane in none of the first three sets is still making progress.
+/// What a round found out. The first three sets are disjoint, and a board in none is still making progress.
 pub struct Verdict {
-    /// Lanes that hold a solution.
+    /// Boards that are solved.
     pub solved: LaneSet,
-    /// Lanes that hold a contradiction.
+    /// Boards that hold a contradiction.
     pub dead: LaneSet,
-    /// Lanes that have all but stopped changing.
+    /// Boards that have all but stopped changing.
     pub stuck: LaneSet,
-    /// Stuck lanes in which the last sweep tied no digit at all.
+    /// Stuck boards in which the last sweep tied no digit at all.
     pub still: LaneSet,
-    /// Lanes that are wide open.
+    /// Boards that are wide open.
     pub loose: LaneSet,
 }
 
-/// What a sweep notices on its way, lane by lane.
+/// What a sweep notices on its way, lane by lane, as sizes.
 struct Signs<V> {
     /// How many digits the stacks' triads may hold in all, and the fewest that any triad may.
     may: V,
@@ -38,9 +39,9 @@ struct Signs<V> {
     most: V,
 }
 
-/// Sweeps twice, and says where each lane stands.
+/// Sweeps twice, and says where each of the `busy` boards stands.
 #[inline(always)]
-pub fn round<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; 81]) -> Verdict {
+pub fn round<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &mut [V; N], busy: LaneSet) -> Verdict {
     // Hiding the count keeps this a loop. Unrolled, it overflows the CPU's cache of decoded instructions.
     let (mut left, mut before) = (hint::black_box(SWEEPS), V::splat(simd, 0));
     let signs = loop {
@@ -53,105 +54,107 @@ pub fn round<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; 81]) -> Verdict {
     };
     let (mut sum, mut emptiest) = (V::splat(simd, 0), V::splat(simd, ALL));
     for &[a, b, c] in cells.as_chunks().0 {
-        (sum, emptiest) = (sum + (a + b + c), emptiest.min(a.min(b).min(c)));
+        (sum, emptiest) = (sum.saturating_add(a + b + c), emptiest.min(a.min(b).min(c)));
     }
     // Every triad holds exactly three digits. A contradiction lasts, so the last sweep sees them all.
-    let dead = lanes_with(emptiest, 0) | !lanes_with(signs.most ^ signs.fewest, 0);
+    let alive =
+        busy & boards_with::<S, V, N>((signs.most ^ signs.fewest) | (emptiest.min(V::splat(simd, 1)) ^ 1), 0);
     // With this sum and no empty cell, rows that each have every digit have one digit in each cell.
-    let filled = lanes_with(sum, 9 * ALL) & !dead;
+    let filled = alive & lanes_with(total::<S, V, N>(sum), 9 * ALL);
+    let solved = if filled == 0 { 0 } else { filled & complete(simd, cells) };
+    let (progress, shift) = (total::<S, V, N>(signs.must - before), size_shift(simd));
     Verdict {
-        solved: if filled == 0 { 0 } else { filled & complete(simd, cells) },
-        dead,
-        stuck: lanes_with(signs.must.saturating_sub(before + SLOW_PROGRESS), 0),
-        still: lanes_with(signs.must ^ before, 0),
-        loose: !lanes_with(signs.may.saturating_sub(LOOSE), 0),
+        solved,
+        dead: busy & !alive,
+        stuck: alive & !solved & lanes_with(progress.saturating_sub(SLOW_PROGRESS << shift), 0),
+        still: lanes_with(progress, 0),
+        loose: !lanes_with(total::<S, V, N>(signs.may).saturating_sub(LOOSE << shift), 0),
     }
 }
 
-/// Applies every rule to the three bands, then to the three stacks.
+/// Applies the rules to the three bands, then to the three stacks.
 #[inline(always)]
-fn sweep<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; 81]) -> Signs<V> {
-    let (zero, three) = (V::splat(simd, 0), V::splat(simd, 3));
+fn sweep<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &mut [V; N]) -> Signs<V> {
+    let (zero, three) = (V::splat(simd, 0), V::splat(simd, 3 << size_shift(simd)));
     let mut signs = Signs { may: zero, fewest: three, must: zero, most: three };
-    for band in 0..3 {
-        pass::<S, V, 0>(simd, cells, band * 27, &mut signs);
+    for band in 0..Bands::<N>::APART {
+        Bands::pass(simd, cells, band, &mut signs);
     }
     // The bands' totals go unused, and so cost nothing.
     (signs.may, signs.must) = (zero, zero);
-    for stack in 0..3 {
-        pass::<S, V, 3>(simd, cells, stack * 3, &mut signs);
+    for stack in 0..Stacks::<N>::APART {
+        Stacks::pass(simd, cells, stack, &mut signs);
     }
     signs
 }
 
-/// One pass over the chute that lies `offset` cells on from chute number `SHAPE`.
+/// The boards in which every unit has all nine digits.
 #[inline(always)]
-fn pass<S: Simd, V: Vector<S>, const SHAPE: usize>(
-    simd: S,
-    cells: &mut [V; 81],
-    offset: usize,
-    signs: &mut Signs<V>,
-) {
-    let zero = V::splat(simd, 0);
-    let at = |line: usize, square: usize, i: usize| offset + usize::from(TRIADS[SHAPE][line][square][i]);
-
-    // From cells to triads: a triad must hold its placed digits, or all it may if those are three.
-    let (mut may, mut must) = ([[zero; 3]; 3], [[zero; 3]; 3]);
-    three!(|line, square| {
-        let triad = three!(|i| cells[at(line, square, i)]);
-        let placed = union(three!(|i| if_single(triad[i])));
-        let any = union(triad);
-        let size = any.count_ones();
-        signs.fewest = signs.fewest.min(size);
-        signs.may = signs.may.saturating_add(size);
-        may[line][square] = any;
-        must[line][square] = size.simd_eq(3).select(any, placed);
-    });
-
-    // From triads to placements: one survives if it covers every triad that must hold the digit.
-    let (possible, musts) = (placement::possible(&may), placement::along(&must));
-    let claimed = Placements {
-        falling: three!(|k| union(musts.falling[k])),
-        rising: three!(|k| union(musts.rising[k])),
-    };
-    let open = Placements {
-        falling: three!(|k| possible.falling[k] & !others(claimed.falling, k)),
-        rising: three!(|k| possible.rising[k] & !others(claimed.rising, k)),
-    };
-
-    // Back to cells: a digit that the triad must hold and only one cell can is that cell's digit.
-    three!(|line, square| {
-        let (down, up) = (falling(line, square), rising(line, square));
-        let may = open.falling[down] | open.rising[up];
-        let must = !(others(open.falling, down) | others(open.rising, up)) & ALL;
-        let size = must.count_ones();
-        signs.most = signs.most.max(size);
-        signs.must = signs.must.saturating_add(size);
-        let may = size.simd_eq(3).select(must, may);
-        let old = three!(|i| cells[at(line, square, i)]);
-        three!(|i| {
-            let hidden = must & !others(old, i);
-            let new = old[i] & hidden.simd_eq(0).select(may, hidden);
-
-            cells[at(line, square, i)] = new;
-        });
-    });
-}
-
-/// A mask that has one digit, or else zero.
-#[inline(always)]
-fn if_single<S: Simd, V: Vector<S>>(mask: V) -> V {
-    // The XOR is twice the lowest bit, less one, which any higher bit outweighs.
-    (mask ^ (mask - 1)).saturating_sub(mask - 1)
-}
-
-/// The lanes in which every unit has all nine digits.
-#[inline(always)]
-fn complete<S: Simd, V: Vector<S>>(simd: S, cells: &[V; 81]) -> LaneSet {
+fn complete<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &[V; N]) -> LaneSet {
     let mut common = V::splat(simd, ALL);
-    three!(|kind| three!(|i, j| {
-        let unit = UNITS[kind * 9 + i * 3 + j];
-        common &= union(three!(|k| union(three!(|l| cells[usize::from(unit[k * 3 + l])]))));
-    }));
-    lanes_with(common, ALL)
+    for chute in 0..Bands::<N>::APART {
+        common &= Bands::in_every_unit(cells, chute) & Stacks::in_every_unit(cells, chute);
+    }
+    boards_with::<S, V, N>(common, ALL)
+}
+
+impl<const N: usize, const STACKS: bool> Chutes<N, STACKS> {
+    /// One pass over a chute.
+    #[inline(always)]
+    fn pass<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; N], chute: usize, signs: &mut Signs<V>) {
+        let (zero, three) = (V::splat(simd, 0), 3 << size_shift(simd));
+
+        // From cells to triads: a triad must hold its placed digits, or all it may if those are three.
+        let (mut may, mut must) = ([[zero; 3]; 3], [[zero; 3]; 3]);
+        three!(|line, square| if square < Self::APART {
+            let triad = three!(|i| cells[Self::at(chute, line, square, i)]);
+            let placed = union(three!(|i| if_single(triad[i])));
+            let any = union(triad);
+            let size = size(any);
+            signs.fewest = signs.fewest.min(size);
+            signs.may = signs.may.saturating_add(size);
+            may[line][square] = any;
+            must[line][square] = size.simd_eq(three).select(any, placed);
+        });
+
+        // From triads to placements: one survives if it covers every triad that must hold the digit.
+        let (possible, musts) = (Self::possible(&may), Self::along(&must));
+        let claimed = Placements {
+            falling: three!(|k| union(musts.falling[k])),
+            rising: three!(|k| union(musts.rising[k])),
+        };
+        let open = Placements {
+            falling: three!(|k| possible.falling[k] & !others(Self::round_from(claimed.falling, k), 0)),
+            rising: three!(|k| possible.rising[k] & !others(Self::round_from(claimed.rising, k), 0)),
+        };
+
+        // Back to cells: a triad that must hold three digits may hold no others.
+        three!(|line, square| if square < Self::APART {
+            let (falling, rising) =
+                (Self::round_from(open.falling, square), Self::round_from(open.rising, square));
+            let (down, up) = ((3 - line) % 3, line);
+            let may = falling[down] | rising[up];
+            let must = !(others(falling, down) | others(rising, up)) & ALL;
+            let size = size(must);
+            signs.most = signs.most.max(size);
+            signs.must = signs.must.saturating_add(size);
+            let may = size.simd_eq(three).select(must, may);
+            let old = three!(|i| cells[Self::at(chute, line, square, i)]);
+            three!(|i| {
+                // A digit that the triad must hold and only one cell can is that cell's digit. One that a
+                // band leaves a single place is found in the stack, so the bands need not look.
+                let hidden = if STACKS { must & !others(old, i) } else { zero };
+                cells[Self::at(chute, line, square, i)] = old[i] & hidden.simd_eq(0).select(may, hidden);
+            });
+        });
+    }
+
+    /// The digits that every line of a chute has and, in a band, every square.
+    #[inline(always)]
+    fn in_every_unit<S: Simd, V: Vector<S>>(cells: &[V; N], chute: usize) -> V {
+        let triads = three!(|line, square| union(three!(|i| cells[Self::at(chute, line, square, i)])));
+        let [a, b, c] = three!(|line| union(Self::round_from(triads[line], 0)));
+        let [d, e, f] = three!(|square| union(three!(|line| triads[line][square])));
+        if STACKS { a & b & c } else { a & b & c & d & e & f }
+    }
 }

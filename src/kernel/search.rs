@@ -1,81 +1,62 @@
-//! Feeds boards to the lanes, and gives each the answer that one lane alone would find.
-//!
-//! When the boards run out, idle lanes take over pending branches of those still being searched. The
-//! lanes that share a board form a chain in search order, and their findings are added up in that
-//! order, so neither the first solution nor the work counters depend on who helped.
+//! Feeds boards to the lanes. The last few, which would leave most lanes idle, each go on alone.
 
+use super::dispatch::Stacks;
 use super::frame::Frame;
-use super::lanes::{Lanes, Pending};
-use super::vector::{LaneSet, MAX_LANES, Vector, each};
+use super::lanes::Lanes;
+use super::lone::{self, Squares};
+use super::vector::{MAX_LANES, Vector, each};
 use super::{Outcome, Task, Unfinished, Work};
-use crate::model::Grid;
 use fearless_simd::Simd;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::{iter, mem};
 
 /// The sweeps between looks at the bound on guesses and at the flags that cancel.
 const CHECK_EVERY: u64 = 1024;
-
-/// What one stretch of a board's search found.
-#[derive(Clone, Copy)]
-struct Tally {
-    count: u64,
-    first: Grid,
-    /// The work up to the first solution and up to the second, or all of it if there was none.
-    work: [Work; 2],
-}
-
-impl Tally {
-    const NOTHING: Tally = Tally { count: 0, first: Grid::EMPTY, work: [Work::NONE; 2] };
-
-    #[inline(always)]
-    fn spend(&mut self, work: [Work; 2]) {
-        if self.count == 0 {
-            self.work[0] += work[0];
-            self.work[1] += work[1];
-        } else if self.count == 1 {
-            self.work[1] += work[0];
-        }
-    }
-
-    /// Adds the stretch that comes next in search order.
-    fn append(&mut self, later: &Tally) {
-        self.spend(later.work);
-        if self.count == 0 {
-            self.first = later.first;
-        }
-        self.count += later.count;
-    }
-}
-
-/// A lane's part in a board.
-#[derive(Clone, Copy)]
-struct Share {
-    board: usize,
-    found: Tally,
-    /// The lanes before and after it in the board's chain.
-    before: Option<u8>,
-    after: Option<u8>,
-    /// What finished lanes found between this lane's stretch and the next lane's.
-    beyond: Option<Tally>,
-}
-
-/// The lanes' shares, kept from call to call.
-pub struct Shares([Share; MAX_LANES]);
-
-impl Default for Shares {
-    fn default() -> Self {
-        Shares([Share { board: 0, found: Tally::NOTHING, before: None, after: None, beyond: None }; _])
-    }
-}
+/// So many boards are no slower one after another than in the lanes.
+const FEW_BOARDS: usize = 5;
+/// After so many solutions a lone board's count is worth all the lanes, and any board's is worth all threads.
+const LONG_ALONE: u64 = 64;
+const LONG: u64 = 1 << 13;
 
 /// A source of boards that also takes their outcomes. It may have more boards once it has had those.
 pub trait Feed {
     /// The next board, and a number for it. `sweeps` is how long the search has run.
     fn next<S: Simd>(&mut self, simd: S, sweeps: u64) -> Option<(usize, Frame)>;
 
-    fn finish(&mut self, board: usize, outcome: Outcome);
+    /// The place for a board's first solution, if that is wanted.
+    fn first_solution(&mut self, board: usize) -> Option<&mut [u8; 81]>;
+
+    fn finish(&mut self, board: usize, outcome: Outcome<()>);
+}
+
+/// What a board's search has found so far.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    board: usize,
+    count: u64,
+    /// The guesses up to the first solution, and the work up to the latest of the first two.
+    first_guesses: u64,
+    work: Work,
+}
+
+impl Tally {
+    #[inline(always)]
+    fn add_solution(&mut self, work: Work) {
+        self.count += 1;
+        if self.count == 1 {
+            self.first_guesses = work.guesses;
+        }
+        if self.count <= 2 {
+            self.work = work;
+        }
+    }
+}
+
+/// A long count that was broken off. The board's outcome has the solutions so far.
+pub struct Uncounted {
+    pub board: usize,
+    /// What is left to search, with the next branch first.
+    pub branches: Vec<Frame>,
 }
 
 /// Searches every board of a feed for up to `limit` solutions.
@@ -88,156 +69,104 @@ pub struct Search<'a, F> {
 }
 
 impl<F: Feed> Task for Search<'_, F> {
-    type Output = ();
+    type Output = Vec<Uncounted>;
 
     #[inline(always)]
-    fn run<S: Simd, V: Vector<S>>(mut self, simd: S, pending: &mut Pending, shares: &mut Shares) {
-        let mut lanes = Lanes::<S, V>::new(simd, pending);
-        let mut next_check = CHECK_EVERY;
+    fn run<S: Simd, V: Vector<S>>(mut self, simd: S, stacks: &mut Stacks) -> Vec<Uncounted> {
+        let mut lanes = Lanes::<S, V>::new(simd, &mut stacks.lanes);
+        let mut tallies = [Tally::default(); MAX_LANES];
+        let (mut uncounted, mut next_check) = (Vec::new(), CHECK_EVERY);
         loop {
             for lane in each(lanes.idle()) {
                 let Some((board, frame)) = self.feed.next(simd, lanes.clock()) else { break };
                 lanes.start(lane, &frame);
-                shares.open(lane, board);
+                (tallies[lane].board, tallies[lane].count) = (board, 0);
             }
-            if lanes.busy() == 0 {
-                return;
-            }
-            if lanes.idle() != 0 {
-                shares.lend_idle_lanes(&mut lanes);
+            if lanes.busy().count_ones() as usize <= FEW_BOARDS.min(V::LEN / 3) {
+                let Some(lane) = each(lanes.busy()).next() else { return uncounted };
+                let work = lanes.work(lane);
+                stacks.lone.clear();
+                stacks.lone.extend(lanes.hand_over(lane).map(|frame| Squares::new(&frame)));
+                uncounted.extend(self.finish_alone(simd, tallies[lane], work, &mut stacks.lone));
+                continue;
             }
             let stops = lanes.step();
-            let (mut done, mut shared) = (stops.exhausted, false);
+            let mut done = stops.exhausted;
             for lane in each(stops.solved) {
-                let share = &mut shares.0[lane];
-                share.found.spend([lanes.collect_work(lane); 2]);
-                if share.found.count == 0 {
-                    share.found.first = lanes.solution(lane);
+                let tally = &mut tallies[lane];
+                tally.add_solution(lanes.work(lane));
+                if tally.count == 1
+                    && let Some(digits) = self.feed.first_solution(tally.board)
+                {
+                    lanes.solution(lane, digits);
                 }
-                share.found.count += 1;
-                shared |= share.before.is_some() || share.after.is_some() || share.beyond.is_some();
-                done |= LaneSet::from(share.found.count >= self.limit || !lanes.backtrack(lane)) << lane;
-            }
-            if shared {
-                done |= shares.surplus(lanes.busy(), self.limit);
+                if tally.count == self.limit || !lanes.backtrack(lane) {
+                    done |= 1 << lane;
+                } else if tally.count == LONG {
+                    uncounted.push(Uncounted {
+                        board: tally.board,
+                        branches: lanes.hand_over(lane).rev().collect(),
+                    });
+                    done |= 1 << lane;
+                }
             }
             if lanes.clock() >= next_check {
                 if self.cancelled.iter().any(|flag| flag.load(Relaxed)) {
-                    return;
+                    return uncounted;
                 }
                 next_check = lanes.clock() + CHECK_EVERY;
-                for lane in each(lanes.busy()) {
-                    shares.0[lane].found.spend([lanes.collect_work(lane); 2]);
+                for lane in each(lanes.busy()).filter(|&lane| tallies[lane].count < 2) {
+                    done |= u32::from(lanes.work(lane).guesses > self.most_guesses) << lane;
                 }
-                done |= shares.overdrawn(lanes.busy(), self.limit, self.most_guesses);
             }
             for lane in each(done) {
-                shares.0[lane].found.spend([lanes.collect_work(lane); 2]);
                 lanes.stop(lane);
-                self.close(shares, lane);
+                self.finish(&tallies[lane], lanes.work(lane));
             }
         }
     }
 }
 
 impl<F: Feed> Search<'_, F> {
-    /// Takes a lane out of its chain, leaving its findings to a neighbour or, if it was the last, to
-    /// the board's outcome.
     #[inline(always)]
-    fn close(&mut self, Shares(shares): &mut Shares, lane: usize) {
-        let Share { board, found, before, after, beyond } = &mut shares[lane];
-        if let Some(beyond) = beyond {
-            found.append(beyond);
-        }
-        let (before, after) = (*before, *after);
-        if before.is_none() && after.is_none() {
-            let work = found.work[usize::from(self.limit > 1)];
-            let count = found.count.min(self.limit);
-            let mut outcome = Outcome { count, work, first: found.first, unfinished: None };
-            if work.guesses > self.most_guesses {
-                // How far the lanes ran past the bound depends on the neighbours, so none of that may show.
-                outcome.count = u64::from(count > 0 && found.work[0].guesses <= self.most_guesses);
-                outcome.work = Work { guesses: self.most_guesses + 1, sweeps: 0 };
-                outcome.unfinished = Some(Unfinished::GaveUp);
+    fn finish_alone<S: Simd>(
+        &mut self,
+        simd: S,
+        mut tally: Tally,
+        mut work: Work,
+        branches: &mut Vec<Squares>,
+    ) -> Option<Uncounted> {
+        let mut uncounted = None;
+        while tally.count < self.limit {
+            if tally.count >= LONG_ALONE {
+                let branches = branches.iter().rev().map(Squares::frame).collect();
+                uncounted = Some(Uncounted { board: tally.board, branches });
+                break;
             }
-            self.feed.finish(*board, outcome);
-            return;
-        }
-        let mut found = *found;
-        if let Some(after) = after {
-            let after = &mut shares[usize::from(after)];
-            after.before = before;
-            if before.is_none() {
-                found.append(&after.found);
-                after.found = found;
+            let most_guesses = if tally.count < 2 { self.most_guesses } else { u64::MAX };
+            let Some(solution) = lone::next_solution(simd, branches, &mut work, most_guesses) else { break };
+            tally.add_solution(work);
+            if tally.count == 1
+                && let Some(digits) = self.feed.first_solution(tally.board)
+            {
+                solution.solution(simd, digits);
             }
         }
-        if let Some(before) = before {
-            let before = &mut shares[usize::from(before)];
-            before.after = after;
-            before.beyond.get_or_insert(Tally::NOTHING).append(&found);
-        }
+        self.finish(&tally, work);
+        uncounted
     }
-}
 
-impl Shares {
+    /// Gives the feed a board's outcome. `work` is all that was done on it.
     #[inline(always)]
-    fn open(&mut self, lane: usize, board: usize) {
-        let share = &mut self.0[lane];
-        (share.board, share.before, share.after, share.beyond) = (board, None, None, None);
-        (share.found.count, share.found.work) = (0, [Work::NONE; 2]);
-    }
-
-    /// Gives each idle lane the last branch of a busy one, and the place just after it in its chain.
-    #[inline(always)]
-    fn lend_idle_lanes<S: Simd, V: Vector<S>>(&mut self, lanes: &mut Lanes<S, V>) {
-        let mut idle = each(lanes.idle());
-        for owner in each(lanes.busy()) {
-            if lanes.depth(owner) == 0 {
-                continue;
-            }
-            let Some(helper) = idle.next() else { return };
-            let Some(branch) = lanes.take_last_branch(owner) else { continue };
-            lanes.start(helper, &branch);
-            self.open(helper, self.0[owner].board);
-            let after = self.0[owner].after.replace(helper as u8);
-            self.0[helper].beyond = mem::take(&mut self.0[owner].beyond);
-            (self.0[helper].before, self.0[helper].after) = (Some(owner as u8), after);
-            if let Some(after) = after {
-                self.0[usize::from(after)].before = Some(helper as u8);
-            }
+    fn finish(&mut self, tally: &Tally, work: Work) {
+        let work = if tally.count >= 2 { tally.work } else { work };
+        let mut outcome = Outcome { count: tally.count, work, first: (), unfinished: None };
+        if work.guesses > self.most_guesses {
+            // How far the search ran past the bound depends on the neighbours, so none of that may show.
+            outcome.count = u64::from(tally.count > 0 && tally.first_guesses <= self.most_guesses);
+            outcome.work = Work { guesses: self.most_guesses + 1, sweeps: 0 };
+            outcome.unfinished = Some(Unfinished::GaveUp);
         }
-    }
-
-    /// The lanes of each chain whose first lane alone shows that the board needs too many guesses.
-    fn overdrawn(&self, busy: LaneSet, limit: u64, most_guesses: u64) -> LaneSet {
-        let mut overdrawn = 0;
-        for head in each(busy).filter(|&lane| self.0[lane].before.is_none()) {
-            if self.0[head].found.work[usize::from(limit > 1)].guesses > most_guesses {
-                let chain = iter::successors(Some(head), |&lane| self.0[lane].after.map(usize::from));
-                chain.for_each(|lane| overdrawn |= 1 << lane);
-            }
-        }
-        overdrawn
-    }
-
-    /// The lanes that can stop because their chain has reached the limit. Those that come before the
-    /// second solution go on, since they decide the first solution and the work counters.
-    fn surplus(&self, busy: LaneSet, limit: u64) -> LaneSet {
-        let mut surplus = 0;
-        for head in each(busy).filter(|&lane| self.0[lane].before.is_none()) {
-            let (mut link, mut count, mut late) = (Some(head as u8), 0, 0);
-            while let Some(lane) = link {
-                let share = &self.0[usize::from(lane)];
-                count += share.found.count;
-                late |= LaneSet::from(count >= limit.min(2)) << lane;
-                count += share.beyond.as_ref().map_or(0, |beyond| beyond.count);
-                link = share.after;
-            }
-            if count >= limit {
-                surplus |= late;
-            }
-        }
-        surplus
+        self.feed.finish(tally.board, outcome);
     }
 }

@@ -1,8 +1,9 @@
 //! Searches whose caller sees each solution as it is found, and so chooses what is still worth searching.
 
+use super::dispatch::Stacks;
 use super::frame::Frame;
-use super::lanes::{Lanes, Pending};
-use super::search::Shares;
+use super::lanes::Lanes;
+use super::mask::spread;
 use super::vector::{MAX_LANES, Vector, each};
 use super::{Solver, Task};
 use crate::model::Grid;
@@ -29,14 +30,14 @@ impl<T: Surveyor> Task for Survey<'_, T> {
     type Output = ();
 
     #[inline(always)]
-    fn run<S: Simd, V: Vector<S>>(self, simd: S, pending: &mut Pending, _: &mut Shares) {
+    fn run<S: Simd, V: Vector<S>>(self, simd: S, stacks: &mut Stacks) {
         let Survey(surveyor) = self;
-        let mut lanes = Lanes::<S, V>::new(simd, pending);
+        let mut lanes = Lanes::<S, V>::new(simd, &mut stacks.lanes);
         let mut questions = [T::Question::default(); MAX_LANES];
         loop {
             for lane in each(lanes.idle()) {
                 let Some((question, candidates)) = surveyor.next() else { break };
-                lanes.start(lane, &Frame(candidates));
+                lanes.start(lane, &Frame(candidates.map(spread)));
                 questions[lane] = question;
             }
             if lanes.busy() == 0 {
@@ -44,7 +45,9 @@ impl<T: Surveyor> Task for Survey<'_, T> {
             }
             let mut stops = lanes.step();
             for lane in each(stops.solved) {
-                if !surveyor.wants_more(questions[lane], &lanes.solution(lane)) {
+                let mut solution = Grid::EMPTY;
+                lanes.solution(lane, &mut solution.0);
+                if !surveyor.wants_more(questions[lane], &solution) {
                     lanes.stop(lane);
                 } else if !lanes.backtrack(lane) {
                     stops.exhausted |= 1 << lane;
@@ -61,6 +64,6 @@ impl<T: Surveyor> Task for Survey<'_, T> {
 impl Solver {
     /// Runs all of a surveyor's searches, on this thread.
     pub(crate) fn survey(&self, surveyor: &mut impl Surveyor) {
-        self.run_wide(Survey(surveyor));
+        self.run(Survey(surveyor));
     }
 }

@@ -3,12 +3,10 @@
 use crate::model::bits;
 use fearless_simd::prelude::*;
 
-/// All nine digits. Digit `d` is bit `d - 1` of a candidate mask.
-pub const ALL: u16 = 0x1ff;
 /// The lanes in the widest vector.
 pub const MAX_LANES: usize = 32;
 
-/// A vector of 16-bit lanes, each of which belongs to a different board.
+/// A vector of 16-bit lanes.
 pub trait Vector<S: Simd>: SimdInt<S, Element = u16> {}
 impl<S: Simd, V: SimdInt<S, Element = u16>> Vector<S> for V {}
 
@@ -53,4 +51,10 @@ pub fn union<S: Simd, V: Vector<S>>([a, b, c]: [V; 3]) -> V {
 #[inline(always)]
 pub fn others<S: Simd, V: Vector<S>>(vectors: [V; 3], i: usize) -> V {
     vectors[(i + 1) % 3] | vectors[(i + 2) % 3]
+}
+
+/// Adds three masks bit by bit: the bits that one or three of them have, and those that two or three have.
+#[inline(always)]
+pub fn add<S: Simd, V: Vector<S>>([a, b, c]: [V; 3]) -> [V; 2] {
+    [a ^ b ^ c, (a & b) | ((a ^ b) & c)]
 }
