@@ -45,6 +45,7 @@ mod model;
 mod notation;
 #[cfg(feature = "files")]
 mod pipeline;
+mod sharing;
 mod turnstile;
 
 pub use board::{AnyBoard, Backtracking, Board};

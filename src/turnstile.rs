@@ -1,26 +1,24 @@
 //! Lets parallel tasks use some shared state in a fixed order.
 
-use std::sync::{Condvar, Mutex, PoisonError};
+use crate::sharing::Watched;
 
-/// Admits tasks by position. Every position must come, or those after it wait for ever.
+/// Admits tasks by position. Every position must come, or those after it wait for ever. A task that waits
+/// helps with its pool's work, so none that takes turns may be among that work.
 #[derive(Debug, Default)]
 pub struct Turnstile<T> {
-    next_and_state: Mutex<(u64, T)>,
-    moved: Condvar,
+    next_and_state: Watched<(u64, T)>,
 }
 
 impl<T> Turnstile<T> {
     pub fn new(state: T) -> Turnstile<T> {
-        Turnstile { next_and_state: Mutex::new((0, state)), moved: Condvar::new() }
+        Turnstile { next_and_state: Watched::new((0, state)) }
     }
 
     /// Waits until all positions before `first` have had their turn, then takes that of `count` more.
     pub fn turn<R>(&self, first: u64, count: u64, visit: impl FnOnce(&mut T) -> R) -> R {
-        let guard = self.next_and_state.lock().unwrap_or_else(PoisonError::into_inner);
-        let waited = self.moved.wait_while(guard, |(next, _)| *next < first);
-        let (next, state) = &mut *waited.unwrap_or_else(PoisonError::into_inner);
+        let (next, state) = &mut *self.next_and_state.help_until(|(next, _)| *next >= first);
         *next += count;
-        self.moved.notify_all();
+        self.next_and_state.changed.notify_all();
         visit(state)
     }
 

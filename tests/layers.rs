@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 
 /// From the bottom up. A folder may import from its own layer and those below.
 const LAYERS: [&[&str]; 8] = [
-    &["model", "turnstile"],
+    &["model", "sharing", "turnstile"],
     &["notation"],
     &["kernel", "board"],
     &["dataset", "logic"],
@@ -139,7 +139,7 @@ fn violations(files: &[(&str, &str)]) -> BTreeSet<String> {
         }
         for path in imports(&module, &tokens) {
             let folder = path.first().copied().unwrap_or_default();
-            let from_leaf = module[0] == "turnstile" && folder != "turnstile";
+            let from_leaf = ["sharing", "turnstile"].contains(&module[0]) && folder != "sharing";
             match layer(folder) {
                 None if is_library => found.insert(format!("{file} imports from the crate's root")),
                 Some(other) if other > own || from_leaf => found.insert(format!("{file} imports {folder}")),

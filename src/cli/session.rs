@@ -5,10 +5,11 @@ use super::options::{Common, Machine, Writing, input};
 use super::report::Reporter;
 use super::verdict::{Verdict, unless_closed_pipe};
 use crate::jobs::Job;
+use crate::pipeline::Crew;
 use crate::{Format, Input, Pipeline, ReadOptions, Summary};
 use anyhow::{Result, ensure};
 use std::io::{self, IsTerminal, Write};
-use std::{mem, path::PathBuf};
+use std::{mem, path::PathBuf, sync::Arc};
 
 /// There was no file, and standard input is a terminal.
 #[derive(Debug, thiserror::Error)]
@@ -54,13 +55,16 @@ pub struct Session {
     pub reporter: Reporter,
     /// Whether the run goes on when the output's reader goes away, as a check's must to earn its status.
     pub outlasts_reader: bool,
+    /// The workers, which also compress for the destination.
+    crew: Arc<Crew>,
 }
 
 impl Session {
     /// Opens the output, which must not be one of the `files` that will be read.
     pub fn open(writing: &Writing, machine: &Machine, files: &[PathBuf]) -> Result<Session> {
         let solver = machine.solver()?;
-        let destination = Destination::open(writing.output.as_deref(), files)?;
+        let crew = Crew::new(machine.threads)?;
+        let destination = Destination::open(writing.output.as_deref(), files, &crew)?;
         let to = writing.to.or(destination.format()).or(destination.is_terminal().then_some(Format::Grid));
         destination.admit(to)?;
         let colour = destination.takes_colour();
@@ -82,6 +86,7 @@ impl Session {
             destination,
             reporter,
             outlasts_reader: false,
+            crew,
         })
     }
 
@@ -93,17 +98,21 @@ impl Session {
 
     /// Writes a job's records, and leaves the output open for more.
     pub fn stream(&mut self, job: impl Job) -> Result<Summary> {
-        let mut inputs = mem::take(&mut self.inputs);
+        let inputs = mem::take(&mut self.inputs);
         let output: &mut (dyn Write + Send) = if self.outlasts_reader {
             &mut WhileRead(Some(&mut self.destination))
         } else {
             &mut self.destination
         };
-        let watch = |so_far: &Summary| self.reporter.update(so_far);
-        Ok(match self.answers.take() {
-            Some(answers) => self.pipeline.run_paired(job, inputs.remove(0), answers, output, watch)?,
-            None => self.pipeline.run(job, inputs, output, watch)?,
-        })
+        let watch = &mut |so_far: &Summary| self.reporter.update(so_far);
+        Ok(self.pipeline.run_on(
+            self.crew.clone(),
+            Arc::new(job),
+            inputs,
+            self.answers.take(),
+            output,
+            watch,
+        )?)
     }
 
     pub fn finish(self, summary: &Summary) -> Result<Verdict> {

@@ -32,6 +32,15 @@ pub struct Dug {
     pub unproven: bool,
 }
 
+/// The most boards to dig together: enough to fill the lanes, and few enough to be soon done.
+pub fn dug_together(size: Size) -> usize {
+    match size.side() {
+        ..=9 => 512,
+        10..=16 => 256,
+        _ => 64,
+    }
+}
+
 /// Digs puzzles of one size. The only error is that the solver was cancelled, and 9x9 puzzles always finish.
 pub fn dig(solver: &Solver, size: Size, symmetry: Symmetry, starts: &[Start]) -> Result<Vec<Dug>, Error> {
     match size.cells() {

@@ -2,10 +2,17 @@
 
 use super::canon_any;
 use crate::kernel::Solver;
-use crate::model::{AnyGrid, Error, Grids, Tenths, Transformation};
+use crate::model::{AnyGrid, Error, Grids, Size, Tenths, Transformation};
+use std::{array, sync::LazyLock};
 
 /// How many isomorphs are searched. They fill the lanes of the narrower vectors.
 const ISOMORPHS: u64 = 16;
+
+type Transformations = [Transformation; ISOMORPHS as usize];
+
+fn transformations(size: Size) -> Transformations {
+    array::from_fn(|position| Transformation::random_for(size, 0, position as u64))
+}
 
 /// The kernel's mean guesses to find two solutions, or all, over a fixed set of isomorphs of the board's
 /// canonical form, to one decimal. It is equal for isomorphs, and holds within one release. A board
@@ -18,14 +25,17 @@ const ISOMORPHS: u64 = 16;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn effort(solver: &Solver, board: &AnyGrid) -> Result<f64, Error> {
-    effort_in_tenths(solver, board).map(f64::from)
+    effort_of_form(solver, &canon_any(board)?).map(f64::from)
 }
 
-pub(crate) fn effort_in_tenths(solver: &Solver, board: &AnyGrid) -> Result<Tenths, Error> {
-    let (form, size) = (canon_any(board)?, board.size());
+/// The same, given the canonical form.
+pub(crate) fn effort_of_form(solver: &Solver, form: &AnyGrid) -> Result<Tenths, Error> {
+    static OF_NINES: LazyLock<Transformations> = LazyLock::new(|| transformations(Size::NINE));
+    let size = form.size();
+    let transformations = if size == Size::NINE { &*OF_NINES } else { &transformations(size) };
     let mut digits = vec![0; ISOMORPHS as usize * size.cells()];
-    for (moved, position) in digits.chunks_exact_mut(size.cells()).zip(0..) {
-        Transformation::random_for(size, 0, position).write(form.digits(), moved);
+    for (moved, transformation) in digits.chunks_exact_mut(size.cells()).zip(transformations) {
+        transformation.write(form.digits(), moved);
     }
     let outcomes =
         solver.clone().max_guesses(None).search_grids(&Grids::from_digits(size, digits), 2).outcomes;

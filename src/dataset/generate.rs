@@ -1,17 +1,15 @@
 //! Makes puzzles: a random full grid, dug down, and kept if it fits the recipe.
 
-use super::dig::{Dug, Start, dig};
+use super::dig::{Dug, Start, dig, dug_together};
 use super::fill::full_grids;
 use super::{Recipe, Ruling, Tests};
 use crate::kernel::{Solver, Work};
 use crate::model::random::{Purpose, Random};
 use crate::model::{AnyGrid, Error, Grid, Grids, Size};
-use rayon::prelude::*;
+use crate::sharing;
 use std::collections::VecDeque;
 use std::ops::Range;
 
-/// The tries that share the lanes at one time.
-const WAVE: usize = 512;
 /// A position aims at one number of clues for this many tries, and then draws another. So the numbers
 /// that are easily reached come up equally often, and the others hold nothing up.
 const TRIES_FOR_A_COUNT: u64 = 32;
@@ -76,20 +74,21 @@ impl Recipe {
         // A position's puzzle is its first try that fits. Here is the next try of each that has none yet.
         let mut open: VecDeque<Try> = positions.clone().map(|position| Try { position, number: 0 }).collect();
         let mut tries_each = 1;
+        let together = dug_together(self.size);
         while let Some(next) = open.front() {
             if next.number >= self.max_tries {
                 return Err(Error::NotFound(self.max_tries));
             }
-            let room = WAVE * rayon::current_num_threads();
+            let room = together * rayon::current_num_threads();
             let served = open.len().min(room.div_ceil(tries_each));
             let tries = |&next: &Try| {
                 (next.number..self.max_tries).take(tries_each).map(move |number| Try { number, ..next })
             };
             let wave: Vec<Try> = open.iter().take(served).flat_map(tries).collect();
-            let results = wave.par_chunks(WAVE).map(|tries| plan.attempt(solver, tries));
-            let results = results.collect::<Result<Vec<_>, _>>()?;
+            let results =
+                sharing::map_groups(wave.len(), together, |tries| plan.attempt(solver, &wave[tries]))?;
             let mut fits = 0;
-            for (Try { position, .. }, tried) in wave.iter().zip(results.into_iter().flatten()) {
+            for (Try { position, .. }, tried) in wave.iter().zip(results) {
                 fits += usize::from(tried.fit.is_some());
                 // How many tries run past the first fit depends on the threads, so they are not counted.
                 if made[slot(*position)].is_none() {

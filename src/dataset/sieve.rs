@@ -1,14 +1,11 @@
 //! Puts a batch of boards through one test after another.
 
-use super::dig::{Start, dig};
+use super::dig::{Start, dig, dug_together};
 use super::{SolutionCount, Symmetry};
 use crate::kernel::{Findings, Solver, Unfinished, Work};
 use crate::model::random::{Purpose, Random};
 use crate::model::{Error, GridView, Grids};
-use rayon::prelude::*;
-
-/// How many puzzles' probes share the kernel's lanes.
-const PROBED_TOGETHER: usize = 256;
+use crate::sharing;
 
 /// What the tests made of a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -90,9 +87,12 @@ impl<'a> Sieve<'a> {
 
     /// Applies a test on every thread of the current rayon pool.
     pub fn keep_slowly(&mut self, test: impl Fn(Candidate) -> bool + Sync) -> Result<(), Error> {
-        let fails = |&row: &usize| !self.solver.is_cancelled() && !test(self.candidate(row));
-        let failed: Vec<usize> = self.left().into_par_iter().filter(fails).collect();
-        failed.into_iter().for_each(|row| self.trials[row].ruling = Ruling::Failed);
+        let rows = self.left();
+        let passes =
+            sharing::map(rows.len(), |at| !self.solver.is_cancelled() && test(self.candidate(rows[at])));
+        for (row, _) in rows.into_iter().zip(passes).filter(|(_, passes)| !passes) {
+            self.trials[row].ruling = Ruling::Failed;
+        }
         if self.solver.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
@@ -127,9 +127,10 @@ impl<'a> Sieve<'a> {
         };
         let rows = self.left();
         let starts: Vec<Start> = rows.iter().map(start).collect();
-        let probe = |starts| dig(self.solver, self.boards.size(), Symmetry::None, starts);
-        let dug = starts.par_chunks(PROBED_TOGETHER).map(probe).collect::<Result<Vec<_>, _>>()?;
-        for (row, dug) in rows.into_iter().zip(dug.into_iter().flatten()) {
+        let size = self.boards.size();
+        let probe = |group| dig(self.solver, size, Symmetry::None, &starts[group]);
+        let dug = sharing::map_groups(starts.len(), dug_together(size), probe)?;
+        for (row, dug) in rows.into_iter().zip(dug) {
             let ruling = if dug.puzzle.clues() < self.boards.get(row).clues() {
                 Ruling::Failed
             } else if dug.unproven {

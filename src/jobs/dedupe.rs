@@ -1,7 +1,7 @@
 //! `dedupe`.
 
 use super::{Canon, Job, Sink};
-use crate::dataset::{Classes, Seen, canon_any, check_canon};
+use crate::dataset::{Classes, Seen, check_canon};
 use crate::kernel::Solver;
 use crate::model::{Batch, Error, Grids, Records, Schema, Status};
 use crate::turnstile::Turnstile;
@@ -113,18 +113,10 @@ fn solution_forms(solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(Ve
     let boards = batch.boards.grids();
     check_canon(boards.size(), boards.marks().is_some())?;
     let found = sink.search(solver, boards, 2)?;
-    let mut statuses = Vec::with_capacity(boards.len());
-    let mut forms = Grids::with_capacity(boards.size(), boards.len());
-    for (row, outcome) in found.outcomes.iter().enumerate() {
-        let settled = sink.settled(batch, row, outcome);
-        statuses.push(settled.err().unwrap_or(Status::Ok));
-        match settled {
-            Ok(_) if outcome.count == 1 => {
-                forms.push(canon_any(&found.solutions.get(row).to_owned())?.view())
-            }
-            Ok(board) => forms.push(canon_any(&board.to_owned())?.view()),
-            Err(_) => forms.push(boards.get(row)),
-        }
-    }
+    let status = |(row, outcome)| sink.settled(batch, row, outcome).err().unwrap_or(Status::Ok);
+    let statuses: Vec<_> = found.outcomes.iter().enumerate().map(status).collect();
+    let class =
+        |row: usize| if found.outcomes[row].count == 1 { found.solutions.get(row) } else { boards.get(row) };
+    let forms = Canon::default().forms_of(&statuses, boards.size(), class)?;
     Ok((statuses, forms))
 }

@@ -1,10 +1,12 @@
 //! The jobs that give boards: `generate`, `minimize` and `canon`.
 
 use super::{Job, Sink};
-use crate::dataset::{Recipe, canon_any, check_canon, check_nine_clues, dig_out, minlex, refuse_marks};
+use crate::dataset::{
+    Recipe, canon_any, check_canon, check_nine_clues, dig_out, dug_together, minlex, refuse_marks,
+};
 use crate::kernel::Solver;
-use crate::model::{AnyGrid, Batch, Error, Grids, Kind, Records, Schema, Size, Status, Values};
-use rayon::prelude::*;
+use crate::model::{AnyGrid, Batch, Error, GridView, Grids, Kind, Records, Schema, Size, Status, Values};
+use crate::sharing;
 
 /// Makes a puzzle for each record of an input of positions, which must be read at the recipe's size.
 #[derive(Clone, Debug, Default)]
@@ -14,15 +16,6 @@ pub struct Generate {
     pub recipe: Recipe,
     /// Whether each has its solution beside it.
     pub with_solution: bool,
-}
-
-/// How many boards are dug together: enough to fill the lanes, and few enough to be soon done.
-fn dug_together(size: Size) -> usize {
-    match size.side() {
-        ..=9 => 512,
-        10..=16 => 256,
-        _ => 64,
-    }
 }
 
 fn column<'a>(size: Size, boards: impl ExactSizeIterator<Item = &'a AnyGrid>) -> Values {
@@ -77,17 +70,10 @@ impl Job for Minimize {
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
         let boards = batch.boards.grids();
         refuse_marks(boards.marks().is_some(), "minimized")?;
-        let share = dug_together(boards.size());
-        let minimize =
-            |first: usize| dig_out(solver, &boards.pick(first..boards.len().min(first + share)), self.seed);
-        // A few boards stay on this thread, which need not belong to a pool.
-        let shares = if boards.len() <= share {
-            vec![minimize(0)?]
-        } else {
-            (0..boards.len()).into_par_iter().step_by(share).map(minimize).collect::<Result<_, _>>()?
-        };
+        let minimize = |rows| dig_out(solver, &boards.pick(rows), self.seed);
+        let results = sharing::map_groups(boards.len(), dug_together(boards.size()), minimize)?;
         let (mut statuses, mut puzzles) = (Vec::new(), Grids::with_capacity(boards.size(), boards.len()));
-        for (row, (outcome, dug)) in shares.iter().flatten().enumerate() {
+        for (row, (outcome, dug)) in results.iter().enumerate() {
             sink.remarks.work += dug.as_ref().map_or(outcome.work, |dug| dug.work);
             sink.remarks.unproven += u64::from(dug.as_ref().is_some_and(|dug| dug.unproven));
             statuses.push(sink.proper(batch, row, outcome).err().unwrap_or(Status::Ok));
@@ -113,16 +99,28 @@ impl Canon {
             check_nine_clues(boards, "given a minlex form")?;
         }
         check_canon(boards.size(), boards.marks().is_some())?;
-        let (mut statuses, mut forms) = (Vec::new(), Grids::with_capacity(boards.size(), boards.len()));
-        for row in 0..boards.len() {
-            let (status, form) = match sink.board(batch, row) {
-                Ok(board) => (Status::Ok, self.form(&board.to_owned())?),
-                Err(invalid) => (invalid, AnyGrid::empty(boards.size())),
-            };
-            statuses.push(status);
-            forms.push(form.view());
-        }
+        let statuses: Vec<_> =
+            (0..boards.len()).map(|row| sink.board(batch, row).err().unwrap_or(Status::Ok)).collect();
+        let forms = self.forms_of(&statuses, boards.size(), |row| boards.get(row))?;
         Ok((statuses, forms))
+    }
+
+    /// The form of each row's board, found on every thread. A row that has failed gets an empty board.
+    pub(super) fn forms_of<'a>(
+        self,
+        statuses: &[Status],
+        size: Size,
+        board: impl Fn(usize) -> GridView<'a> + Sync,
+    ) -> Result<Grids, Error> {
+        let form = |row| match statuses[row] {
+            Status::Ok => self.form(&board(row).to_owned()),
+            _ => Ok(AnyGrid::empty(size)),
+        };
+        let mut forms = Grids::with_capacity(size, statuses.len());
+        for form in sharing::map(statuses.len(), form) {
+            forms.push(form?.view());
+        }
+        Ok(forms)
     }
 
     fn form(self, board: &AnyGrid) -> Result<AnyGrid, Error> {

@@ -1,11 +1,11 @@
 //! `rate`.
 
 use super::{Job, Sink};
-use crate::dataset::{check_canon, effort_in_tenths, se_rating};
+use crate::dataset::{canon_any, check_canon, effort_of_form, se_rating};
 use crate::kernel::Solver;
-use crate::logic::{Grade, Technique, check_se_size, check_size, rate_any};
-use crate::model::{Batch, Error, Kind, Records, Schema, Status, Tenths, Values};
-use rayon::prelude::*;
+use crate::logic::{self, Grade, Technique, check_se_size, check_size, rate_any};
+use crate::model::{Batch, Error, GridView, Kind, Records, Schema, Status, Tenths, Values};
+use crate::sharing;
 
 /// Gives each puzzle's grade, its hardest technique, its clues and the kernel's guesses.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,37 +47,58 @@ impl Job for Rate {
         if self.effort {
             check_canon(grids.size(), grids.marks().is_some())?;
         }
-        let (mut statuses, mut grades, mut techniques) = (Vec::new(), Vec::new(), Vec::new());
         let outcomes = sink.search(solver, grids, 2)?.outcomes;
-        for (row, outcome) in outcomes.iter().enumerate() {
-            let hardest = sink.proper(batch, row, outcome).map(rate_any);
-            statuses.push(hardest.err().unwrap_or(Status::Ok));
-            grades.push(hardest.map_or("", |hardest| Grade::needed_for(hardest).name()).into());
-            techniques.push(hardest.map_or("", |hardest| hardest.map_or("none", Technique::name)).into());
-        }
-        let clues = Values::Numbers(grids.iter().map(|grid| grid.clues() as u64).collect());
-        let guesses = Values::Numbers(outcomes.iter().map(|outcome| outcome.work.guesses).collect());
-        let mut columns = vec![Values::Texts(grades), Values::Texts(techniques), clues, guesses];
+        let statuses = sink.statuses(batch, &outcomes, Status::Ok);
+        let ratings = sharing::map(grids.len(), |row| match statuses[row] {
+            Status::Ok => self.rate(solver, grids.get(row)),
+            _ => Ok(Rating::default()),
+        });
+        let ratings = ratings.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let mut columns = vec![
+            Values::Texts(ratings.iter().map(|rating| rating.grade.into()).collect()),
+            Values::Texts(ratings.iter().map(|rating| rating.technique.into()).collect()),
+            Values::Numbers(grids.iter().map(|grid| grid.clues() as u64).collect()),
+            Values::Numbers(outcomes.iter().map(|outcome| outcome.work.guesses).collect()),
+        ];
         if self.se {
-            let rating = |row| se_rating(grids.get(row), u8::MAX, &|| solver.is_cancelled());
-            columns.push(slowly(&statuses, |row| {
-                rating(row).map(|tenths| Tenths(tenths.into())).ok_or(Error::Cancelled)
-            })?);
+            columns.push(Values::Tenths(ratings.iter().map(|rating| rating.se).collect()));
         }
         if self.effort {
-            columns.push(slowly(&statuses, |row| effort_in_tenths(solver, &grids.get(row).to_owned()))?);
+            columns.push(Values::Tenths(ratings.iter().map(|rating| rating.effort).collect()));
         }
         sink.send(Records::one_each(statuses, columns))
     }
 }
 
-/// One puzzle can take a million times as long as another, so any of them may go to another thread.
-fn slowly(
-    statuses: &[Status],
-    rate: impl Fn(usize) -> Result<Tenths, Error> + Sync,
-) -> Result<Values, Error> {
-    let rating = |(row, &status): (usize, &Status)| {
-        if status == Status::Ok { rate(row) } else { Ok(Tenths::default()) }
-    };
-    statuses.par_iter().enumerate().with_max_len(1).map(rating).collect::<Result<_, _>>().map(Values::Tenths)
+/// By default, the fillers for a row that has none.
+#[derive(Default)]
+struct Rating {
+    grade: &'static str,
+    technique: &'static str,
+    se: Tenths,
+    effort: Tenths,
+}
+
+impl Rate {
+    fn rate(&self, solver: &Solver, puzzle: GridView) -> Result<Rating, Error> {
+        let hardest = rate_any(puzzle);
+        let mut rating = Rating {
+            grade: Grade::needed_for(hardest).name(),
+            technique: hardest.map_or("none", Technique::name),
+            ..Rating::default()
+        };
+        let form = if self.effort { Some(canon_any(&puzzle.to_owned())?) } else { None };
+        if let Some(form) = &form {
+            rating.effort = effort_of_form(solver, form)?;
+        }
+        if self.se {
+            let cancelled = &|| solver.is_cancelled();
+            let tenths = match &form {
+                Some(form) => logic::se_rating(form.view(), u8::MAX, cancelled),
+                None => se_rating(puzzle, u8::MAX, cancelled),
+            };
+            rating.se = Tenths(tenths.ok_or(Error::Cancelled)?.into());
+        }
+        Ok(rating)
+    }
 }

@@ -5,8 +5,12 @@ use crate::board::{AnyBoard, Backtracking};
 use crate::kernel::Solver;
 use crate::model::{AnyGrid, Batch, Error, GridView, Kind, Schema, Status, Symbols};
 use crate::notation::draw::{self, Ink};
+use crate::sharing;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// How many descriptions are sent at a time.
+const ROWS: usize = 256;
 
 /// Describes each board: its grid, its conflicts, and whether it is solved.
 #[derive(Clone, Debug, Default)]
@@ -42,26 +46,37 @@ impl Show {
     fn describe_and_solve(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
         let grids = batch.boards.grids();
         let symbols = &batch.boards.symbols;
+        let search = |row| {
+            let board = AnyBoard::from(grids.get(row).to_owned());
+            if solver.is_cancelled() { Err(Error::Cancelled) } else { Ok(board.search(1, Show::MAX_CALLS)) }
+        };
         let searches: Vec<Backtracking<AnyGrid>> =
-            grids.iter().map(|grid| AnyBoard::from(grid.to_owned()).search(1, Show::MAX_CALLS)).collect();
+            sharing::map(grids.len(), search).into_iter().collect::<Result<_, _>>()?;
         let hard: Vec<usize> = (0..grids.len()).filter(|&row| searches[row].gave_up).collect();
         let kernel = sink.search(solver, &grids.pick(hard.iter().copied()), 1)?;
-        sink.send_texts(batch, |row, sink| {
-            let Ok(puzzle) = sink.board(batch, row) else { return (Status::Invalid, String::new()) };
+        let solution = |row: usize| {
             let Backtracking { solution, calls, .. } = &searches[row];
+            sink.board(batch, row)?;
+            self.calls.fetch_add(*calls, Relaxed);
+            match hard.binary_search(&row) {
+                Ok(at) => sink.proper(batch, row, &kernel.outcomes[at]).map(|_| kernel.solutions.get(at)),
+                Err(_) => solution.as_ref().map(AnyGrid::view).ok_or_else(|| sink.improper(batch, row, 0)),
+            }
+        };
+        let solutions: Vec<_> = (0..grids.len()).map(solution).collect();
+        let statuses: Vec<_> = solutions.iter().map(|found| found.err().unwrap_or(Status::Solved)).collect();
+        sink.send_texts(&statuses, ROWS, |row| {
+            let Ok(puzzle) = batch.boards.get(row) else { return Ok(String::new()) };
+            let Backtracking { calls, gave_up, .. } = searches[row];
             let mut text = self.describe(puzzle, symbols);
-            let solution = if let Ok(at) = hard.binary_search(&row) {
+            if gave_up {
                 text += &format!("gave up after {calls} recursive calls; the kernel's answer:\n");
-                sink.proper(batch, row, &kernel.outcomes[at]).map(|_| kernel.solutions.get(at))
-            } else {
-                solution.as_ref().map(AnyGrid::view).ok_or_else(|| sink.improper(batch, row, 0))
-            };
-            text += &match solution {
+            }
+            text += &match solutions[row] {
                 Ok(solution) => self.draw(solution, symbols, |cell| Ink::against(puzzle, cell)),
                 Err(failure) => format!("{failure}\n"),
             };
-            self.calls.fetch_add(*calls, Relaxed);
-            (solution.err().unwrap_or(Status::Solved), format!("{text}recursive calls: {calls}"))
+            Ok(format!("{text}recursive calls: {calls}"))
         })
     }
 }
@@ -75,9 +90,9 @@ impl Job for Show {
         if self.solve {
             return self.describe_and_solve(solver, batch, sink);
         }
-        sink.send_texts(batch, |row, sink| match sink.board(batch, row) {
-            Ok(puzzle) => (Status::Ok, self.describe(puzzle, &batch.boards.symbols)),
-            Err(invalid) => (invalid, String::new()),
-        })
+        let status = |row| sink.board(batch, row).err().unwrap_or(Status::Ok);
+        let statuses: Vec<_> = (0..batch.boards.len()).map(status).collect();
+        let describe = |puzzle| self.describe(puzzle, &batch.boards.symbols);
+        sink.send_texts(&statuses, ROWS, |row| Ok(batch.boards.get(row).map(describe).unwrap_or_default()))
     }
 }

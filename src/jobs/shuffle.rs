@@ -7,6 +7,8 @@ use crate::model::random::{Purpose, Random};
 use crate::model::{
     Answers, Batch, Error, GridView, Grids, Kind, ParseError, Records, Schema, Status, Transformation, Values,
 };
+use crate::sharing;
+use std::ops::Range;
 
 const RECORDS_AT_ONCE: usize = 4096;
 
@@ -75,7 +77,11 @@ impl Job for Shuffle {
             Some((_, (outcome, solution))) => sink.proper(batch, row, outcome).map(|_| Some(solution)),
             None => read_solution(batch, row, sink),
         });
-        self.send_copies(batch, &solutions.collect::<Vec<_>>(), solves || batch.answers.is_some(), sink)
+        let solutions: Vec<_> = solutions.collect();
+        let copy = |numbers| self.records(batch, &solutions, solves || batch.answers.is_some(), numbers);
+        sharing::in_pieces(solutions.len() * self.copies(), RECORDS_AT_ONCE, copy, |records| {
+            sink.send(records)
+        })
     }
 }
 
@@ -102,47 +108,43 @@ fn read_solution<'a>(batch: &'a Batch, row: usize, sink: &mut Sink) -> Solution<
 }
 
 impl Shuffle {
-    /// Sends every row's copies, a few thousand at a time.
-    fn send_copies(
+    /// The records with some of the `numbers` that count every row's copies.
+    fn records(
         &self,
         batch: &Batch,
         solutions: &[Solution],
         solution_column: bool,
-        sink: &mut Sink,
-    ) -> Result<(), Error> {
+        numbers: Range<usize>,
+    ) -> Records {
         let size = batch.boards.size();
-        let total = solutions.len() * self.copies();
-        let mut random = Random::new(Purpose::Shuffle, self.seed, batch.first);
-        for start in (0..total).step_by(RECORDS_AT_ONCE) {
-            let count = RECORDS_AT_ONCE.min(total - start);
-            let mut records = Records::default();
-            let mut new_puzzles = vec![0; count * size.cells()];
-            let mut new_solutions = vec![0; if solution_column { new_puzzles.len() } else { 0 }];
-            for record in 0..count {
-                let row = (start + record) / self.copies();
-                if (start + record).is_multiple_of(self.copies()) {
-                    random = Random::new(Purpose::Shuffle, self.seed, batch.first + row as u64);
-                }
-                // It is too large to pass through iterators, each of which would copy it.
-                let transformation = Transformation::draw_for(size, &mut random);
-                let cells = record * size.cells()..(record + 1) * size.cells();
-                transformation
-                    .write(batch.boards.grids().digits(row..row + 1), &mut new_puzzles[cells.clone()]);
-                if let Ok(Some(solution)) = solutions[row] {
-                    transformation.write(solution.digits, &mut new_solutions[cells]);
-                }
-                records.rows.push(row as u32);
-                records.statuses.push(solutions[row].err().unwrap_or(Status::Ok));
+        let stream = |row: usize| Random::new(Purpose::Shuffle, self.seed, batch.first + row as u64);
+        let mut random = stream(numbers.start / self.copies());
+        random.skip((numbers.start % self.copies()) as u64 * Transformation::draws(size));
+        let mut records = Records::default();
+        let mut new_puzzles = vec![0; numbers.len() * size.cells()];
+        let mut new_solutions = vec![0; if solution_column { new_puzzles.len() } else { 0 }];
+        for (record, number) in numbers.enumerate() {
+            let row = number / self.copies();
+            if number.is_multiple_of(self.copies()) {
+                random = stream(row);
             }
-            records.columns.push(Values::Boards(Grids::from_digits(size, new_puzzles)));
-            if solution_column {
-                let present = records.rows.iter().map(|&row| matches!(solutions[row as usize], Ok(Some(_))));
-                records
-                    .columns
-                    .push(Values::SomeBoards(Grids::from_digits(size, new_solutions), present.collect()));
+            // It is too large to pass through iterators, each of which would copy it.
+            let transformation = Transformation::draw_for(size, &mut random);
+            let cells = record * size.cells()..(record + 1) * size.cells();
+            transformation.write(batch.boards.grids().digits(row..row + 1), &mut new_puzzles[cells.clone()]);
+            if let Ok(Some(solution)) = solutions[row] {
+                transformation.write(solution.digits, &mut new_solutions[cells]);
             }
-            sink.send(records)?;
+            records.rows.push(row as u32);
+            records.statuses.push(solutions[row].err().unwrap_or(Status::Ok));
         }
-        Ok(())
+        records.columns.push(Values::Boards(Grids::from_digits(size, new_puzzles)));
+        if solution_column {
+            let present = records.rows.iter().map(|&row| matches!(solutions[row as usize], Ok(Some(_))));
+            records
+                .columns
+                .push(Values::SomeBoards(Grids::from_digits(size, new_solutions), present.collect()));
+        }
+        records
     }
 }

@@ -2,6 +2,8 @@
 
 use crate::kernel::{Findings, Outcome, Solver, Unfinished, Work};
 use crate::model::{Batch, Error, GridView, Grids, Records, Remedy, Status, Values};
+use crate::sharing;
+use std::ops::Range;
 
 /// How many problems of a run are described. The rest are only counted.
 pub const DESCRIBED_PROBLEMS: usize = 10;
@@ -50,21 +52,28 @@ impl<'a> Sink<'a> {
         Ok(findings)
     }
 
-    /// Sends a long text for each row, a few rows at a time.
+    /// Sends a long text for each row, `together` rows at a time. They are written on every thread.
     pub(super) fn send_texts(
         &mut self,
-        batch: &Batch,
-        mut text: impl FnMut(usize, &mut Self) -> (Status, String),
+        statuses: &[Status],
+        together: usize,
+        text: impl Fn(usize) -> Result<String, Error> + Sync,
     ) -> Result<(), Error> {
-        let rows: Vec<u32> = (0..batch.boards.len() as u32).collect();
-        rows.chunks(256).try_for_each(|rows| {
-            let (statuses, texts) = rows
-                .iter()
-                .map(|&row| text(row as usize, self))
-                .map(|(status, text)| (status, text.into()))
-                .unzip();
-            self.send(Records { rows: rows.to_vec(), statuses, columns: vec![Values::Texts(texts)] })
-        })
+        let records = |rows: Range<usize>| {
+            let texts = sharing::map(rows.len(), |at| text(rows.start + at).map(Into::into));
+            Ok(Records {
+                columns: vec![Values::Texts(texts.into_iter().collect::<Result<_, _>>()?)],
+                statuses: statuses[rows.clone()].to_vec(),
+                rows: rows.map(|row| row as u32).collect(),
+            })
+        };
+        sharing::in_pieces(statuses.len(), together, records, |records| self.send(records?))
+    }
+
+    /// Each row's status: `ok` if its search found exactly one solution. Any other is noted as a problem.
+    pub(super) fn statuses(&mut self, batch: &Batch, outcomes: &[Outcome<()>], ok: Status) -> Vec<Status> {
+        let status = |(row, outcome)| self.proper(batch, row, outcome).err().unwrap_or(ok);
+        outcomes.iter().enumerate().map(status).collect()
     }
 
     /// Notes a problem with a row. Rows must come in order.

@@ -22,8 +22,7 @@ impl Job for Solve {
     fn run(&self, solver: &Solver, batch: &Batch, sink: &mut Sink) -> Result<(), Error> {
         let limit = if self.unique { 2 } else { 1 };
         let Findings { outcomes, solutions } = sink.search(solver, batch.boards.grids(), limit)?;
-        let status = |(row, outcome)| sink.proper(batch, row, outcome).err().unwrap_or(Status::Solved);
-        let statuses = outcomes.iter().enumerate().map(status).collect();
+        let statuses = sink.statuses(batch, &outcomes, Status::Solved);
         sink.send(Records::one_each(statuses, vec![Values::Boards(solutions)]))
     }
 }

@@ -49,6 +49,14 @@ impl Transformation {
         if size == Size::NINE { Transformation::draw(random) } else { Transformation::drawn(size, random) }
     }
 
+    /// How many draws each takes from its stream.
+    pub(crate) fn draws(size: Size) -> u64 {
+        let (height, width) = (size.box_rows(), size.box_columns());
+        let order = |things| if things == 3 { 1 } else { things - 1 };
+        let lines = |chutes, each| order(chutes) + chutes * order(each);
+        (usize::from(height == width) + lines(width, height) + lines(height, width) + size.side() - 1) as u64
+    }
+
     #[inline(always)]
     fn drawn(size: Size, random: &mut Random) -> Transformation {
         let (side, height, width) = (size.side(), size.box_rows(), size.box_columns());
@@ -124,4 +132,25 @@ fn order(things: usize, random: &mut Random) -> [u8; 5] {
         _ => random.shuffle(&mut order[..things]),
     }
     order
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn skipping_draws_is_the_same_as_drawing_transformations() {
+        let boxes = (2..=5).flat_map(|rows| (2..=5).map(move |columns| Size::with_boxes(rows, columns)));
+        let sizes: Vec<Size> = boxes.flatten().collect();
+        assert!(sizes.len() > 8);
+        for size in sizes {
+            let mut random = Random::new(Purpose::Shuffle, 1, 2);
+            for before in 0..20 {
+                let mut skipping = Random::new(Purpose::Shuffle, 1, 2);
+                skipping.skip(before * Transformation::draws(size));
+                let drawn = Transformation::draw_for(size, &mut random);
+                assert_eq!(Transformation::draw_for(size, &mut skipping), drawn);
+            }
+        }
+    }
 }

@@ -42,7 +42,14 @@ impl Random {
         Random(Xoshiro256PlusPlus::from_seed(seed))
     }
 
-    /// A number under `bound`. The bias is below `bound` in 2^64.
+    /// Passes over so many draws, without making them.
+    pub fn skip(&mut self, draws: u64) {
+        if draws > 0 {
+            self.0.jump_ce(draws, 0);
+        }
+    }
+
+    /// A number under `bound`, in one draw. The bias is below `bound` in 2^64.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize

@@ -6,91 +6,84 @@
 
 use crate::jobs::memory::thread_pool;
 use crate::model::Error;
-use rayon::Yield;
-use std::collections::VecDeque;
+use crate::sharing::Watched;
+use rayon::ThreadPool;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::{num::NonZeroUsize, time::Duration};
-
-/// An idle worker looks for shared work at intervals that double between these.
-const SHORTEST_NAP: Duration = Duration::from_micros(50);
-const LONGEST_NAP: Duration = Duration::from_millis(5);
-
-type Task = Box<dyn FnOnce() + Send>;
-
-#[derive(Default)]
-struct Queue {
-    state: Mutex<State>,
-    changed: Condvar,
-}
+use std::{collections::VecDeque, num::NonZeroUsize, sync::Arc};
 
 #[derive(Default)]
 struct State {
-    waiting: VecDeque<Task>,
-    running: usize,
+    waiting: VecDeque<Box<dyn FnOnce() + Send>>,
+    /// The tasks that have started, and the errands, until each ends.
+    unfinished: usize,
     closed: bool,
 }
 
 /// Once this is dropped, the workers end when the last task does.
 pub struct Crew {
-    queue: Arc<Queue>,
-    pub workers: usize,
+    state: Arc<Watched<State>>,
+    pool: ThreadPool,
 }
 
 impl Crew {
-    pub fn new(threads: Option<NonZeroUsize>) -> Result<Crew, Error> {
-        let (pool, queue) = (thread_pool(threads)?, Arc::<Queue>::default());
-        let shared = queue.clone();
-        pool.spawn_broadcast(move |_| shared.work());
-        Ok(Crew { queue, workers: pool.current_num_threads() })
+    pub fn new(threads: Option<NonZeroUsize>) -> Result<Arc<Crew>, Error> {
+        let (pool, state) = (thread_pool(threads)?, Arc::<Watched<State>>::default());
+        let shared = state.clone();
+        pool.spawn_broadcast(move |_| work(&shared));
+        Ok(Arc::new(Crew { state, pool }))
+    }
+
+    pub fn workers(&self) -> usize {
+        self.pool.current_num_threads()
     }
 
     /// Tasks start in order, so the one that others wait for is always running.
     pub fn assign(&self, task: impl FnOnce() + Send + 'static) {
-        self.queue.lock().waiting.push_back(Box::new(task));
-        self.queue.changed.notify_one();
+        self.state.lock().waiting.push_back(Box::new(task));
+        self.state.changed.notify_one();
+    }
+
+    /// Shares some work that waits for nothing, so that a worker can do it while its own task has to wait.
+    #[cfg(feature = "cli")]
+    pub fn share(&self, errand: impl FnOnce() + Send + 'static) {
+        let state = self.state.clone();
+        self.state.lock().unfinished += 1;
+        self.pool.spawn(move || finish(&state, errand));
+        self.state.changed.notify_all();
     }
 }
 
 impl Drop for Crew {
     fn drop(&mut self) {
-        self.queue.lock().closed = true;
-        self.queue.changed.notify_all();
+        self.state.lock().closed = true;
+        self.state.changed.notify_all();
     }
 }
 
-impl Queue {
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn work(&self) {
-        let (mut state, mut nap) = (self.lock(), SHORTEST_NAP);
-        loop {
-            if let Some(task) = state.waiting.pop_front() {
-                state.running += 1;
-                if state.running == 1 {
-                    self.changed.notify_all();
-                }
-                drop(state);
-                // A panic drops the task's channel, which the writer reports.
-                let _ = catch_unwind(AssertUnwindSafe(task));
-                (state, nap) = (self.lock(), SHORTEST_NAP);
-                state.running -= 1;
-            } else if state.running > 0 {
-                drop(state);
-                let helped = rayon::yield_now() == Some(Yield::Executed);
-                nap = if helped { SHORTEST_NAP } else { LONGEST_NAP.min(nap * 2) };
-                state = self.lock();
-                if !helped && state.waiting.is_empty() {
-                    state = self.changed.wait_timeout(state, nap).unwrap_or_else(PoisonError::into_inner).0;
-                }
-            } else if state.closed {
-                return;
-            } else {
-                (state, nap) =
-                    (self.changed.wait(state).unwrap_or_else(PoisonError::into_inner), SHORTEST_NAP);
+fn work(shared: &Watched<State>) {
+    loop {
+        let mut state = shared.help_until(|state| !state.waiting.is_empty() || state.unfinished == 0);
+        if let Some(task) = state.waiting.pop_front() {
+            state.unfinished += 1;
+            if state.unfinished == 1 {
+                // Those that sleep must now look out for what it shares.
+                shared.changed.notify_all();
             }
+            drop(state);
+            finish(shared, task);
+        } else if state.closed {
+            return;
+        } else {
+            drop(state);
+            drop(
+                shared.sleep_until(|state| !state.waiting.is_empty() || state.unfinished > 0 || state.closed),
+            );
         }
     }
+}
+
+fn finish(shared: &Watched<State>, task: impl FnOnce()) {
+    // A panic drops the task's channel, which the writer reports.
+    let _ = catch_unwind(AssertUnwindSafe(task));
+    shared.lock().unfinished -= 1;
 }

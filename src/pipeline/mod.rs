@@ -24,6 +24,7 @@ mod sources;
 mod summary;
 mod worker;
 
+pub(crate) use crew::Crew;
 pub use input::Input;
 #[cfg(feature = "cli")]
 pub use input::widen_pipe;
@@ -35,7 +36,6 @@ use crate::kernel::Solver;
 use crate::model::{Answers, Error};
 use crate::turnstile::Turnstile;
 use answers::AnswerFeed;
-use crew::Crew;
 use reader::{Reader, Slot};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{hint, io::Write, num::NonZeroUsize, sync::Arc, sync::mpsc::sync_channel, thread};
@@ -85,7 +85,7 @@ impl Pipeline {
         mut output: impl Write + Send,
         mut watch: impl FnMut(&Summary),
     ) -> Result<Summary, Error> {
-        self.run_dyn(Arc::new(job), inputs, None, &mut output, &mut watch)
+        self.run_on(Crew::new(self.threads)?, Arc::new(job), inputs, None, &mut output, &mut watch)
     }
 
     /// Like [`Pipeline::run`], for a job that needs answers, when those are in an input of their own.
@@ -98,11 +98,14 @@ impl Pipeline {
         mut output: impl Write + Send,
         mut watch: impl FnMut(&Summary),
     ) -> Result<Summary, Error> {
-        self.run_dyn(Arc::new(job), vec![puzzles], Some(answers), &mut output, &mut watch)
+        let crew = Crew::new(self.threads)?;
+        self.run_on(crew, Arc::new(job), vec![puzzles], Some(answers), &mut output, &mut watch)
     }
 
-    fn run_dyn(
+    /// Runs a job on workers that the output may be using too.
+    pub(crate) fn run_on(
         &self,
+        crew: Arc<Crew>,
         job: Arc<dyn Job>,
         inputs: Vec<Input>,
         answers: Option<Input>,
@@ -132,8 +135,7 @@ impl Pipeline {
         let cancel = CancelOnDrop(Arc::default());
         let solver = self.solver.clone().cancelled_by(cancel.0.clone());
         let run = Arc::new(Run { job, solver, position: Turnstile::new((Default::default(), feed)) });
-        let crew = Crew::new(self.threads)?;
-        let (queue, slots) = sync_channel(crew.workers + 14);
+        let (queue, slots) = sync_channel(crew.workers() + 14);
         let reader = Reader { run: run.clone(), crew, queue, style, needs, chunks: 0 };
         // Not scoped: after an error, the run must not wait for an input that has gone quiet.
         let reader = thread::Builder::new().name("reader".into()).spawn(|| reader.read_all(inputs, sizes));
@@ -143,7 +145,7 @@ impl Pipeline {
         let died = || Error::Thread("it stopped unexpectedly".into());
         for Slot { input, deliveries } in slots {
             let totals = loop {
-                let Delivery { piece, totals } = deliveries.recv().map_err(|_| died())??;
+                let Delivery { piece, totals } = deliveries.receive().ok_or_else(died)??;
                 piece.map_or(Ok(()), |piece| writer.write(&input.name, &input.encoder.heading, piece))?;
                 if let Some(totals) = totals {
                     break totals;
@@ -152,6 +154,8 @@ impl Pipeline {
             summary.append(totals);
             watch(&summary);
             if summary.ended_early {
+                // The output may need the workers for its end.
+                drop(cancel);
                 writer.finish(Some(input.encoder.heading.clone())).map_err(Error::Output)?;
                 return Ok(summary);
             }

@@ -7,7 +7,8 @@ use super::sources::Sources;
 use super::worker::{Assignment, Delivery, Opened, Run};
 use crate::formats::{Encoder, Heading, Needs, Style};
 use crate::model::Error;
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use crate::sharing::handoff::{self, Receiver};
+use std::sync::mpsc::SyncSender;
 use std::{io, sync::Arc};
 
 /// A chunk's place in the reorder window.
@@ -18,7 +19,7 @@ pub struct Slot {
 
 pub struct Reader {
     pub run: Arc<Run>,
-    pub crew: Crew,
+    pub crew: Arc<Crew>,
     pub queue: SyncSender<Slot>,
     pub style: Style,
     pub needs: Needs,
@@ -57,8 +58,9 @@ impl Reader {
         let encoder = Encoder::new(&self.style, source.layout.clone())?;
         let input = Arc::new(Opened { name: name.to_owned(), layout: source.layout.clone(), encoder });
         let mut skipped_lines = Some(source.skipped_lines);
+        source.cut_positions_by(self.run.job.block());
         while let Some(cut) = source.next()? {
-            let (writer, deliveries) = sync_channel(1);
+            let (writer, deliveries) = handoff::channel();
             if self.queue.send(Slot { input: input.clone(), deliveries }).is_err() {
                 return Ok(None);
             }

@@ -7,7 +7,7 @@ use super::document;
 use super::open::Content;
 use crate::formats::parquet::{Batches, Decoded, Others, Parquet, Undecoded};
 use crate::formats::{self, Layout, Needs, Parsed, Place, Style};
-use crate::model::{Boards, ParseError};
+use crate::model::ParseError;
 use std::{io, sync::Arc};
 
 /// A worker's piece of an input.
@@ -72,14 +72,14 @@ impl Chunk {
     }
 }
 
-/// Positions are slow work, so they come in small chunks.
-const POSITIONS_PER_CHUNK: u64 = 512;
+/// How much of a chunk of text is enough to find a puzzle in, if it has any.
+const GLANCE: usize = 4 << 10;
 
 enum Body {
     Text(Cutter),
     Parquet(Batches),
     Arrays(ArrayCutter),
-    Positions { done: u64, count: u64 },
+    Positions { done: u64, count: u64, block: u64 },
 }
 
 pub struct Source {
@@ -111,16 +111,34 @@ impl Source {
                 source(Layout::Parquet(layout), 0, Body::Parquet(batches))
             }
             Content::Positions(count) => {
-                source(Layout::Positions(needs.notation), 0, Body::Positions { done: 0, count })
+                source(Layout::Positions(needs.notation), 0, Body::Positions { done: 0, count, block: 1 })
             }
             Content::Several(_) => unreachable!("each of its members is a source"),
         }
     }
 
-    /// The boards of the first chunk, which is still to come from `next`.
-    pub fn first_boards(&mut self) -> io::Result<Boards> {
+    /// Sets how many positions make a chunk, if the input is of positions.
+    pub fn cut_positions_by(&mut self, length: usize) {
+        if let Body::Positions { block, .. } = &mut self.body {
+            *block = length as u64;
+        }
+    }
+
+    /// Whether the boards of the first chunk are all full, if it has any. It is still to come from `next`.
+    pub fn starts_with_full_grids(&mut self) -> io::Result<Option<bool>> {
         self.ahead = self.next()?.map(Cut::decode).transpose()?;
-        Ok(self.ahead.as_ref().map(|chunk| chunk.parse(&self.layout).boards).unwrap_or_default())
+        let Some(chunk) = &self.ahead else { return Ok(None) };
+        let are_full = |Parsed { boards, .. }| {
+            let full = (0..boards.len()).filter_map(|row| Some(boards.get(row).ok()?.is_full()));
+            full.reduce(|all, one| all && one)
+        };
+        // One puzzle settles it, and the rest can then be left to a worker.
+        let head = chunk.text().get(..GLANCE).filter(|_| matches!(self.body, Body::Text(_)));
+        let head = head.and_then(|head| Some(&head[..self.layout.cut(head, false)?]));
+        if head.is_some_and(|head| are_full(self.layout.parse(head)) == Some(false)) {
+            return Ok(Some(false));
+        }
+        Ok(are_full(chunk.parse(&self.layout)))
     }
 
     pub fn next(&mut self) -> io::Result<Option<Cut>> {
@@ -131,8 +149,8 @@ impl Source {
             Body::Text(cutter) => Ok(cutter.next(&self.layout)?.map(Cut::Ready)),
             Body::Parquet(batches) => Ok(batches.next().map(Cut::Undecoded)),
             Body::Arrays(cutter) => Ok(cutter.next()?.map(Chunk::Text).map(Cut::Ready)),
-            Body::Positions { done, count } => {
-                let length = POSITIONS_PER_CHUNK.min(*count - *done);
+            Body::Positions { done, count, block } => {
+                let length = (*count - *done).min(*block);
                 *done += length;
                 Ok((length > 0).then_some(Cut::Ready(Chunk::Positions(length as u32))))
             }

@@ -75,9 +75,7 @@ impl Sources {
 
     /// A file of solutions beside one of puzzles must not be taken for more puzzles.
     fn check_kind(&mut self, name: &str, source: &mut Source) -> io::Result<()> {
-        let boards = source.first_boards()?;
-        let full = (0..boards.len()).filter_map(|row| Some(boards.get(row).ok()?.is_full()));
-        if let Some(all_full) = full.reduce(|all, one| all && one) {
+        if let Some(all_full) = source.starts_with_full_grids()? {
             self.examples[usize::from(all_full)].get_or_insert_with(|| name.to_owned());
         }
         let [Some(puzzles), Some(grids)] = &self.examples else { return Ok(()) };

@@ -4,12 +4,12 @@ use super::answers::AnswerFeed;
 use super::source::{Chunk, Cut};
 use super::summary::{AFTER_THE_END, Problem, Summary};
 use crate::formats::{Body, Encoder, Layout, Origins, Parsed};
-use crate::jobs::{Job, Sink};
+use crate::jobs::{Job, Remarks, Sink};
 use crate::kernel::Solver;
 use crate::model::{Batch, Error, ParseError, Records, Remedy};
+use crate::sharing::{ahead, handoff::Sender};
 use crate::turnstile::Turnstile;
-use std::sync::{Arc, mpsc::SyncSender};
-use std::{io, mem};
+use std::{io, mem, sync::Arc};
 
 /// What all of a run's chunks share.
 pub struct Run {
@@ -50,7 +50,7 @@ pub struct Assignment {
     /// For an input's first chunk, the lines above it.
     pub skipped_lines: Option<u64>,
     pub done: u64,
-    pub writer: SyncSender<Result<Delivery, Error>>,
+    pub writer: Sender<Result<Delivery, Error>>,
 }
 
 impl Assignment {
@@ -92,30 +92,11 @@ impl Assignment {
             .map_err(|error| Error::input(&input.name, error))?;
         let origins =
             Origins { text: chunk.text(), places: &places, batch: &batch, lines_above: start.lines };
-        let check = || chunk.check().map_err(|error| Error::input(&input.name, error));
-
-        // Each piece is held until the next, so that the usual single one travels with the totals.
-        let (mut totals, mut held) = (Summary::default(), None);
-        let mut deliver = |records: Records| {
-            totals.tally(&records.statuses);
-            input.encoder.pieces(&records, &origins, chunk.rows()).into_iter().try_for_each(|range| {
-                let piece = input.encoder.encode(&records.slice(range), &origins, chunk.rows());
-                let piece = piece.map_err(|error| Error::input(&input.name, error))?;
-                let Some(earlier) = held.replace(piece) else { return Ok(()) };
-                check()?;
-                let sent = self.writer.send(Ok(Delivery { piece: Some(earlier), totals: None }));
-                sent.map_err(|_| Error::Output(io::ErrorKind::BrokenPipe.into()))
-            })
-        };
-        let mut sink = Sink::new(&mut deliver);
         if cancelled {
             return Err(Error::Cancelled);
         }
-        if !batch.boards.is_empty() {
-            run.job.run(&run.solver, &batch, &mut sink)?;
-        }
-        let remarks = sink.remarks;
-        check()?;
+        let mut totals = Summary::default();
+        let (remarks, piece) = self.run_job(chunk, &origins, &mut totals)?;
         totals.ended_early = remarks.ends_after.is_some();
         let leftover = leftover.filter(|_| !totals.ended_early);
         let taken = remarks.ends_after.unwrap_or(places.len());
@@ -140,7 +121,46 @@ impl Assignment {
         if self.skipped_lines.is_some() {
             totals.note_columns(&input.layout, ["puzzles", "answers"]);
         }
-        Ok(Delivery { piece: held, totals: Some(totals) })
+        Ok(Delivery { piece, totals: Some(totals) })
+    }
+
+    /// Runs the job, and sends its records to the writer in pieces, which any worker may encode. Gives back the
+    /// last, so that the usual single one travels with the totals.
+    fn run_job(
+        &self,
+        chunk: &Chunk,
+        origins: &Origins,
+        totals: &mut Summary,
+    ) -> Result<(Remarks, Option<Body>), Error> {
+        let Assignment { run, input, .. } = self;
+        let (encoder, rows) = (&input.encoder, chunk.rows());
+        let named = |error| Error::input(&input.name, error);
+        let checked = |piece: io::Result<Body>| chunk.check().and(piece).map_err(named);
+        let send = |piece| {
+            let is_taken = self.writer.send(Ok(Delivery { piece: Some(checked(piece)?), totals: None }));
+            if is_taken { Ok(()) } else { Err(Error::Output(io::ErrorKind::BrokenPipe.into())) }
+        };
+        ahead(|ahead| {
+            let mut deliver = |records: Records| {
+                totals.tally(&records.statuses);
+                let records = Arc::new(records);
+                encoder.pieces(&records, origins, rows).into_iter().try_for_each(|range| {
+                    let records = records.clone();
+                    ahead
+                        .start(move || encoder.encode(&records.slice(range), origins, rows))
+                        .try_for_each(send)
+                })
+            };
+            let mut sink = Sink::new(&mut deliver);
+            if !origins.batch.boards.is_empty() {
+                run.job.run(&run.solver, origins.batch, &mut sink)?;
+            }
+            let remarks = sink.remarks;
+            let mut last = None;
+            ahead.rest().try_for_each(|piece| last.replace(piece).map_or(Ok(()), send))?;
+            chunk.check().map_err(named)?;
+            Ok((remarks, last.transpose().map_err(named)?))
+        })
     }
 
     /// Moves the position past this chunk, whose records are dropped if they follow a `Z`. Gives where

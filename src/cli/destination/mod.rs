@@ -1,18 +1,20 @@
 //! Where results go: standard output, a device, or a file that is replaced only when they are complete.
 
+mod compressor;
 pub mod place;
 mod replacement;
 
 use crate::Format;
-use crate::pipeline::widen_pipe;
+use crate::pipeline::{Crew, widen_pipe};
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Result, bail, ensure};
-use flate2::write::GzEncoder;
+use compressor::{Compression, Compressor};
 use replacement::Replacement;
 use same_file::Handle;
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::{num::NonZeroUsize, sync::Arc};
 
 /// A writer that may have a last part to write.
 trait Finish: Write + Send {
@@ -31,49 +33,23 @@ impl Finish for Replacement {
     }
 }
 
-impl Finish for GzEncoder<Box<dyn Finish>> {
+impl Finish for Compressor<Box<dyn Finish>> {
     fn finish(self: Box<Self>) -> io::Result<()> {
-        GzEncoder::finish(*self)?.finish()
+        Compressor::finish(*self)?.finish()
     }
 }
 
-impl Finish for zstd::Encoder<'static, Box<dyn Finish>> {
-    fn finish(self: Box<Self>) -> io::Result<()> {
-        zstd::Encoder::finish(*self)?.finish()
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Compression {
-    Gzip,
-    Zstd,
-}
-
-impl Compression {
-    fn of(path: &Path) -> Option<Compression> {
-        match extension(path).as_str() {
-            "gz" => Some(Compression::Gzip),
-            "zst" | "zstd" => Some(Compression::Zstd),
-            _ => None,
-        }
-    }
-
-    /// Solving outruns compression, so the quickest useful levels are used.
-    fn around(self, writer: Box<dyn Finish>) -> io::Result<Box<dyn Finish>> {
-        Ok(match self {
-            Compression::Gzip => Box::new(GzEncoder::new(writer, flate2::Compression::new(2))),
-            Compression::Zstd => {
-                let mut encoder = zstd::Encoder::new(writer, 1)?;
-                encoder.include_checksum(true)?;
-                Box::new(encoder)
-            }
-        })
+fn compression_of(path: &Path) -> Option<Compression> {
+    match extension(path).as_str() {
+        "gz" => Some(Compression::Gzip),
+        "zst" | "zstd" => Some(Compression::Zstd),
+        _ => None,
     }
 }
 
 /// The format that a file's name asks for, under any compression.
 fn format_of(path: &Path) -> Result<Option<Format>> {
-    let inner = if Compression::of(path).is_some() { &path.with_extension("") } else { path };
+    let inner = if compression_of(path).is_some() { &path.with_extension("") } else { path };
     Ok(match extension(inner).as_str() {
         "csv" => Some(Format::Csv),
         "tsv" => Some(Format::Tsv),
@@ -104,16 +80,20 @@ pub struct Destination {
 
 impl Destination {
     /// Opens `path`, or standard output, for records. Refuses one that is among the `inputs`, or whose
-    /// name promises what is not written.
-    pub fn open(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Destination> {
+    /// name promises what is not written. The `crew` does any compressing.
+    pub fn open(path: Option<&Path>, inputs: &[PathBuf], crew: &Arc<Crew>) -> Result<Destination> {
         let format = path.map_or(Ok(None), format_of)?;
-        let destination = Destination { format, ..Destination::for_report(path, inputs)? };
+        let destination = Destination { format, ..Destination::at(path, inputs, crew)? };
         destination.admit(format)?;
         Ok(destination)
     }
 
     /// The same for a report, which has its own format whatever the file is called.
     pub fn for_report(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Destination> {
+        Destination::at(path, inputs, &Crew::new(Some(NonZeroUsize::MIN))?)
+    }
+
+    fn at(path: Option<&Path>, inputs: &[PathBuf], crew: &Arc<Crew>) -> Result<Destination> {
         let path = path.filter(|path| path.as_os_str() != "-");
         let name = path.map_or("standard output".to_owned(), |path| path.display().to_string());
         if let Some(output) = regular_file(path, Handle::stdout) {
@@ -132,21 +112,21 @@ impl Destination {
         if let Some(folder) = inputs.iter().find(holds_output) {
             bail!("{name}: the output is in {}, which is an input", folder.display());
         }
-        Ok(Destination::file(path, name.clone()).map_err(|error| named(&name, error))?)
+        Ok(Destination::file(path, name.clone(), crew).map_err(|error| named(&name, error))?)
     }
 
     fn new(writer: Box<dyn Finish>, name: String) -> Destination {
         Destination { writer, format: None, compressed: false, terminal: false, colour: false, name }
     }
 
-    fn file(path: &Path, name: String) -> io::Result<Destination> {
+    fn file(path: &Path, name: String, crew: &Arc<Crew>) -> io::Result<Destination> {
         let mut destination = if is_stream(path) {
             Destination::new(Box::new(File::options().append(true).open(path)?), name)
         } else {
             Destination::new(Box::new(Replacement::new(path)?), name)
         };
-        if let Some(compression) = Compression::of(path) {
-            destination.writer = compression.around(destination.writer)?;
+        if let Some(compression) = compression_of(path) {
+            destination.writer = Box::new(Compressor::new(compression, destination.writer, crew.clone()));
             destination.compressed = true;
         }
         Ok(destination)
