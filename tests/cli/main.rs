@@ -22,6 +22,7 @@ mod pinned;
 mod ratings;
 mod requests;
 mod reshaping;
+mod sharing;
 mod show;
 mod sizes;
 mod sizes_dataset;
