@@ -34,10 +34,8 @@ impl<const WORDS: usize> CellSet<WORDS> {
 
     #[inline]
     pub fn for_each(self, mut visit: impl FnMut(usize)) {
-        // Two words at a time, so that on a 9x9 board no branch depends on which of them holds a cell.
-        for (index, pair) in self.0.chunks(2).enumerate() {
-            let pair = pair.iter().rev().fold(0, |above, &word| above << 64 | u128::from(word));
-            bits(pair).for_each(|bit| visit(index * 128 + bit));
+        for (index, word) in self.0.into_iter().enumerate() {
+            bits(u128::from(word)).for_each(|bit| visit(index * 64 + bit));
         }
     }
 }

@@ -112,15 +112,21 @@ impl Canon {
         size: Size,
         board: impl Fn(usize) -> GridView<'a> + Sync,
     ) -> Result<Grids, Error> {
-        let form = |row| match statuses[row] {
-            Status::Ok => self.form(&board(row).to_owned()),
-            _ => Ok(AnyGrid::empty(size)),
+        /// A form may take under a microsecond, which is not worth another thread.
+        const TOGETHER: usize = 16;
+        let digits = |group: usize| {
+            let mut digits = Vec::with_capacity(TOGETHER * size.cells());
+            for (row, status) in statuses.iter().enumerate().skip(group * TOGETHER).take(TOGETHER) {
+                let form = match status {
+                    Status::Ok => self.form(&board(row).to_owned())?,
+                    _ => AnyGrid::empty(size),
+                };
+                digits.extend_from_slice(form.digits());
+            }
+            Ok(digits)
         };
-        let mut forms = Grids::with_capacity(size, statuses.len());
-        for form in sharing::map(statuses.len(), form) {
-            forms.push(form?.view());
-        }
-        Ok(forms)
+        let groups = sharing::map(statuses.len().div_ceil(TOGETHER), digits);
+        Ok(Grids::from_digits(size, groups.into_iter().collect::<Result<Vec<_>, Error>>()?.concat()))
     }
 
     fn form(self, board: &AnyGrid) -> Result<AnyGrid, Error> {

@@ -145,10 +145,13 @@ mod tests {
         assert!(sizes.len() > 8);
         for size in sizes {
             let mut random = Random::new(Purpose::Shuffle, 1, 2);
-            for before in 0..20 {
+            for before in 0..10_000 {
+                let drawn = Transformation::draw_for(size, &mut random);
+                if before % 1111 > 0 {
+                    continue;
+                }
                 let mut skipping = Random::new(Purpose::Shuffle, 1, 2);
                 skipping.skip(before * Transformation::draws(size));
-                let drawn = Transformation::draw_for(size, &mut random);
                 assert_eq!(Transformation::draw_for(size, &mut skipping), drawn);
             }
         }

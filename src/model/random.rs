@@ -42,9 +42,13 @@ impl Random {
         Random(Xoshiro256PlusPlus::from_seed(seed))
     }
 
-    /// Passes over so many draws, without making them.
+    /// Passes over so many draws.
     pub fn skip(&mut self, draws: u64) {
-        if draws > 0 {
+        /// About how many take as long as a jump.
+        const WORTH_A_JUMP: u64 = 50_000;
+        if draws < WORTH_A_JUMP {
+            (0..draws).for_each(|_| _ = self.0.next_u64());
+        } else {
             self.0.jump_ce(draws, 0);
         }
     }
