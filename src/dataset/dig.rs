@@ -10,6 +10,9 @@ use crate::kernel::{Outcome, Prober, Solver, Work};
 use crate::model::random::Random;
 use crate::model::{AnyGrid, Cell, CellBuffer, Digit, Error, Grid, Size};
 
+/// The most boards to dig together. At every size, fewer leave lanes idle.
+pub const DUG_TOGETHER: usize = 512;
+
 /// A puzzle to dig.
 pub struct Start {
     pub puzzle: AnyGrid,
@@ -30,15 +33,6 @@ pub struct Dug {
     pub work: Work,
     /// Whether it kept a clue because a probe gave up.
     pub unproven: bool,
-}
-
-/// The most boards to dig together: enough to fill the lanes, and few enough to be soon done.
-pub fn dug_together(size: Size) -> usize {
-    match size.side() {
-        ..=9 => 512,
-        10..=16 => 256,
-        _ => 64,
-    }
 }
 
 /// Digs puzzles of one size. The only error is that the solver was cancelled, and 9x9 puzzles always finish.

@@ -1,6 +1,6 @@
 //! Makes puzzles: a random full grid, dug down, and kept if it fits the recipe.
 
-use super::dig::{Dug, Start, dig, dug_together};
+use super::dig::{DUG_TOGETHER, Dug, Start, dig};
 use super::fill::full_grids;
 use super::{Recipe, Ruling, Tests};
 use crate::kernel::{Solver, Work};
@@ -74,19 +74,18 @@ impl Recipe {
         // A position's puzzle is its first try that fits. Here is the next try of each that has none yet.
         let mut open: VecDeque<Try> = positions.clone().map(|position| Try { position, number: 0 }).collect();
         let mut tries_each = 1;
-        let together = dug_together(self.size);
         while let Some(next) = open.front() {
             if next.number >= self.max_tries {
                 return Err(Error::NotFound(self.max_tries));
             }
-            let room = together * rayon::current_num_threads();
+            let room = DUG_TOGETHER * rayon::current_num_threads();
             let served = open.len().min(room.div_ceil(tries_each));
             let tries = |&next: &Try| {
                 (next.number..self.max_tries).take(tries_each).map(move |number| Try { number, ..next })
             };
             let wave: Vec<Try> = open.iter().take(served).flat_map(tries).collect();
             let results =
-                sharing::map_groups(wave.len(), together, |tries| plan.attempt(solver, &wave[tries]))?;
+                sharing::map_groups(wave.len(), DUG_TOGETHER, |tries| plan.attempt(solver, &wave[tries]))?;
             let mut fits = 0;
             for (Try { position, .. }, tried) in wave.iter().zip(results) {
                 fits += usize::from(tried.fit.is_some());

@@ -21,7 +21,7 @@ pub use crate::logic::{Action, Grade, Link, Proof, SeStep, Step, Technique, expl
 pub(crate) use canon::check_canon;
 pub use canon::{canon, canon_any};
 pub(crate) use classes::{Classes, Seen};
-pub(crate) use dig::dug_together;
+pub(crate) use dig::DUG_TOGETHER;
 pub use effort::effort;
 pub(crate) use effort::effort_of_form;
 pub use generate::{AnyGenerated, Generated};

@@ -1,6 +1,6 @@
 //! Puts a batch of boards through one test after another.
 
-use super::dig::{Start, dig, dug_together};
+use super::dig::{DUG_TOGETHER, Start, dig};
 use super::{SolutionCount, Symmetry};
 use crate::kernel::{Findings, Solver, Unfinished, Work};
 use crate::model::random::{Purpose, Random};
@@ -129,7 +129,7 @@ impl<'a> Sieve<'a> {
         let starts: Vec<Start> = rows.iter().map(start).collect();
         let size = self.boards.size();
         let probe = |group| dig(self.solver, size, Symmetry::None, &starts[group]);
-        let dug = sharing::map_groups(starts.len(), dug_together(size), probe)?;
+        let dug = sharing::map_groups(starts.len(), DUG_TOGETHER, probe)?;
         for (row, dug) in rows.into_iter().zip(dug) {
             let ruling = if dug.puzzle.clues() < self.boards.get(row).clues() {
                 Ruling::Failed

@@ -2,7 +2,7 @@
 
 use super::{Job, Sink};
 use crate::dataset::{
-    Recipe, canon_any, check_canon, check_nine_clues, dig_out, dug_together, minlex, refuse_marks,
+    DUG_TOGETHER, Recipe, canon_any, check_canon, check_nine_clues, dig_out, minlex, refuse_marks,
 };
 use crate::kernel::Solver;
 use crate::model::{AnyGrid, Batch, Error, GridView, Grids, Kind, Records, Schema, Size, Status, Values};
@@ -26,7 +26,7 @@ fn column<'a>(size: Size, boards: impl ExactSizeIterator<Item = &'a AnyGrid>) ->
 
 impl Job for Generate {
     fn block(&self) -> usize {
-        dug_together(self.recipe.size)
+        DUG_TOGETHER
     }
 
     fn schema(&self) -> Schema {
@@ -60,7 +60,7 @@ pub struct Minimize {
 
 impl Job for Minimize {
     fn block(&self) -> usize {
-        512
+        DUG_TOGETHER
     }
 
     fn schema(&self) -> Schema {
@@ -71,7 +71,7 @@ impl Job for Minimize {
         let boards = batch.boards.grids();
         refuse_marks(boards.marks().is_some(), "minimized")?;
         let minimize = |rows| dig_out(solver, &boards.pick(rows), self.seed);
-        let results = sharing::map_groups(boards.len(), dug_together(boards.size()), minimize)?;
+        let results = sharing::map_groups(boards.len(), DUG_TOGETHER, minimize)?;
         let (mut statuses, mut puzzles) = (Vec::new(), Grids::with_capacity(boards.size(), boards.len()));
         for (row, (outcome, dug)) in results.iter().enumerate() {
             sink.remarks.work += dug.as_ref().map_or(outcome.work, |dug| dug.work);

@@ -13,6 +13,10 @@ pub use watched::Watched;
 
 use rayon::prelude::*;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// How many threads are in the middle of a group. rayon does not say which are idle, so this is the estimate.
+static IN_GROUPS: AtomicUsize = AtomicUsize::new(0);
 
 /// Maps each number under `count`, on every thread of the current pool. One board can take a million times as
 /// long as another, so any of them may go to another thread. A single one stays on this thread, which need not
@@ -24,8 +28,8 @@ pub fn map<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
     (0..count).into_par_iter().with_max_len(1).map(&work).collect()
 }
 
-/// The same for work that is quicker in groups of up to `most`, which share the kernel's lanes. Groups are
-/// smaller if some threads would have none.
+/// The same for work that is quicker in groups of up to `most`, which share the kernel's lanes. Small groups leave
+/// lanes idle, so they are only made for threads that would have none.
 pub fn map_groups<T: Send, E: Send>(
     count: usize,
     most: usize,
@@ -35,9 +39,16 @@ pub fn map_groups<T: Send, E: Send>(
     if count <= fewest {
         return work(0..count);
     }
-    let groups = count.div_ceil(most).next_multiple_of(rayon::current_num_threads()).min(count / fewest);
+    let free = rayon::current_num_threads().saturating_sub(IN_GROUPS.load(Relaxed)).max(1);
+    let groups = count.div_ceil(most).next_multiple_of(free).min(count / fewest);
+    let counted = |group| {
+        IN_GROUPS.fetch_add(1, Relaxed);
+        let results = work(count * group / groups..count * (group + 1) / groups);
+        IN_GROUPS.fetch_sub(1, Relaxed);
+        results
+    };
     let mut all = Vec::with_capacity(count);
-    for results in map(groups, |group| work(count * group / groups..count * (group + 1) / groups)) {
+    for results in map(groups, counted) {
         all.extend(results?);
     }
     Ok(all)
