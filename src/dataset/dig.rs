@@ -10,6 +10,9 @@ use crate::kernel::{Outcome, Prober, Solver, Work};
 use crate::model::random::Random;
 use crate::model::{AnyGrid, Cell, CellBuffer, Digit, Error, Grid, Size};
 
+/// The most boards to dig together. At every size, fewer leave lanes idle.
+pub const DUG_TOGETHER: usize = 512;
+
 /// A puzzle to dig.
 pub struct Start {
     pub puzzle: AnyGrid,

@@ -42,7 +42,18 @@ impl Random {
         Random(Xoshiro256PlusPlus::from_seed(seed))
     }
 
-    /// A number under `bound`. The bias is below `bound` in 2^64.
+    /// Passes over so many draws.
+    pub fn skip(&mut self, draws: u64) {
+        /// About how many take as long as a jump.
+        const WORTH_A_JUMP: u64 = 50_000;
+        if draws < WORTH_A_JUMP {
+            (0..draws).for_each(|_| _ = self.0.next_u64());
+        } else {
+            self.0.jump_ce(draws, 0);
+        }
+    }
+
+    /// A number under `bound`, in one draw. The bias is below `bound` in 2^64.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
