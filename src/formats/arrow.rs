@@ -4,7 +4,7 @@ mod nested;
 
 use super::fields::{self, Evidence, Role, Roles};
 use super::{Needs, Parsed, Place, refusal};
-use crate::model::{Boards, ParseError};
+use crate::model::{Boards, Grid, ParseError};
 use crate::notation::Notation;
 use crate::notation::cells::{self, Code};
 use crate::notation::list::List;
@@ -174,6 +174,19 @@ fn any_values<'a>(notation: &'a Notation, array: &'a dyn Array) -> Values<'a> {
     })
 }
 
+/// The fast path: a string that is just 81 figures and points.
+#[inline]
+fn plain_nine(array: &dyn Array, row: usize) -> Option<Grid> {
+    let text = match array.data_type() {
+        _ if array.is_null(row) => return None,
+        DataType::Utf8 => array.as_string::<i32>().value(row),
+        DataType::LargeUtf8 => array.as_string::<i64>().value(row),
+        DataType::Utf8View => array.as_string_view().value(row),
+        _ => return None,
+    };
+    cells::unbroken_nine(text.as_bytes().try_into().ok()?)
+}
+
 /// The columns of a table that hold its boards.
 pub struct Chosen {
     pub notation: Notation,
@@ -242,9 +255,15 @@ impl Chosen {
             let is_json = self.json.contains(&role.name);
             let values: Vec<Values> =
                 columns.map(|array| field_values(notation, array, &role.path, is_json)).collect();
+            let is_plain = notation.is_nine() && values.len() == 1 && !is_json && !role.is_inside_text();
+            let texts = is_plain.then(|| batch.column(role.columns.start).as_ref());
             let mut boards = notation.boards(batch.num_rows());
             for row in 0..batch.num_rows() {
-                boards.add(role.board(notation, |column| values[column - role.columns.start](row)));
+                let value = |column: usize| values[column - role.columns.start](row);
+                match texts.and_then(|texts| plain_nine(texts, row)) {
+                    Some(grid) => boards.push(Ok((&grid).into())),
+                    None => boards.add(role.board(notation, value)),
+                }
             }
             boards
         };

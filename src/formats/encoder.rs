@@ -182,9 +182,11 @@ impl Method {
             (Some(Format::Parquet), _) if style.terminal => {
                 return Err(refusal("Parquet is not for a terminal", Remedy::WriteFile));
             }
-            (_, Layout::Parquet(input)) => {
-                Method::Parquet(Encoder::of_parquet(table, &input.stored, style.schema.keeps_columns())?)
-            }
+            (_, Layout::Parquet(input)) => Method::Parquet(Encoder::of_parquet(
+                table,
+                &input.stored,
+                style.schema.keeps_columns() && !input.has_leaves,
+            )?),
             (_, Layout::Jsonl(input)) if input.has_objects() => {
                 Method::Parquet(Encoder::of_objects(table, input)?)
             }

@@ -61,6 +61,13 @@ impl Chunk {
         if let Chunk::Rows(batch) = self { Some(batch) } else { None }
     }
 
+    /// Prepares for later chunks. Best done last, when none of them waits for this one.
+    pub fn read_ahead(&self) {
+        if let Chunk::Rows(batch) = self {
+            batch.read_ahead();
+        }
+    }
+
     /// The chunk's first line that is not white space.
     pub fn first_text(&self) -> Option<u32> {
         if let Chunk::Text(text) = self { formats::first_text(text) } else { Some(0) }
@@ -155,7 +162,7 @@ fn others(style: &Style) -> Others {
     use formats::Format::*;
     match style.format_from_parquet() {
         _ if style.schema.label.is_some() => Others::Values,
-        Some(Parquet) if style.schema.keeps_columns() => Others::Unread,
+        Some(Parquet) if style.schema.keeps_columns() => Others::Whole,
         Some(Parquet) => Others::Leaves,
         Some(Csv | Tsv | Jsonl | Json | Npz) => Others::Values,
         Some(Line | Grid | Npy | Text) | None => Others::Unread,

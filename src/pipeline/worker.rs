@@ -115,6 +115,7 @@ impl Assignment {
             run.job.run(&run.solver, &batch, &mut sink)?;
         }
         let remarks = sink.remarks;
+        chunk.read_ahead();
         check()?;
         totals.ended_early = remarks.ends_after.is_some();
         let leftover = leftover.filter(|_| !totals.ended_early);

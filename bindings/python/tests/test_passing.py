@@ -152,6 +152,29 @@ def test_batches_and_row_groups_need_not_align(tmp_path, group):
         assert result.to_pylist() == expected * (2 if str(tmp_path) in arguments else 1)
 
 
+@pytest.mark.parametrize(
+    ("options", "groups"),
+    [
+        ({"row_group_size": 13_000, "data_page_size": 9000, "use_dictionary": False}, 3),
+        ({"row_group_size": 5000, "data_page_version": "2.0", "compression": "zstd"}, 6),
+        ({"row_group_size": 10}, 1),
+        ({"row_group_size": 9000, "compression": "none"}, 1),
+    ],
+)
+def test_row_groups_are_copied_only_if_that_makes_a_good_file(tmp_path, options, groups):
+    rng = random.Random(groups)
+    numbers = [rng.randrange(len(PUZZLES)) for _ in range(30_000)]
+    digits = [f"{rng.getrandbits(260):081}" for _ in numbers]
+    lists = [[rng.choice([True, False, None])] * rng.randrange(3) for _ in numbers]
+    table = pa.table({"q": [PUZZLES[n] for n in numbers], "digits": digits, "lists": lists})
+    pq.write_table(table, tmp_path / "in", **options)
+    expected = [{**row, "solution": SOLUTIONS[n]} for row, n in zip(table.to_pylist(), numbers, strict=True)]
+    for arguments in ["solve --all", "solve"]:
+        path = convert(tmp_path, f"{arguments} --column q")
+        assert pq.read_table(path, columns=list(expected[0])).to_pylist() == expected
+    assert pq.read_metadata(path).num_row_groups == groups
+
+
 def test_copied_pages_keep_their_checksums(tmp_path):
     table = pa.table({"q": TWICE, "v": cycle("undamaged")})
     pq.write_table(table, tmp_path / "in", compression="none", write_page_checksum=True)

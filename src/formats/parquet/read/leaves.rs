@@ -1,9 +1,9 @@
 //! Leaf columns as Parquet stores them. No type is interpreted, so none can be changed.
 
+use super::batches::Chunks;
 use super::{Stored, guarded, miscounted};
 use parquet::basic::Type as Physical;
 use parquet::column::reader::{ColumnReader, get_column_reader};
-use parquet::column::writer::ColumnWriter;
 use parquet::data_type::{ByteArray, FixedLenByteArray, Int96};
 use parquet::errors::ParquetError;
 use parquet::schema::types::ColumnDescriptor;
@@ -16,7 +16,7 @@ pub struct Leaf {
     pub repetitions: Vec<i16>,
     /// The values that are not null.
     pub cells: Cells,
-    /// In a leaf that was read, where each row starts, and then where the last ends.
+    /// Where each row starts, and then where the last ends.
     starts: Vec<Start>,
 }
 
@@ -27,7 +27,7 @@ struct Start {
 }
 
 macro_rules! cells {
-    ($($name:ident($value:ty): $physical:ident, $reader:ident, $writer:ident;)*) => {
+    ($($name:ident($value:ty): $physical:ident, $reader:ident;)*) => {
         /// Values of one physical type.
         pub enum Cells {
             $($name(Vec<$value>),)*
@@ -37,12 +37,6 @@ macro_rules! cells {
             fn new(physical: Physical) -> Cells {
                 match physical {
                     $(Physical::$physical => Cells::$name(Vec::new()),)*
-                }
-            }
-
-            fn pick(&self, ranges: impl Iterator<Item = Range<usize>>) -> Cells {
-                match self {
-                    $(Cells::$name(cells) => Cells::$name(pick(cells, ranges)),)*
                 }
             }
         }
@@ -59,51 +53,26 @@ macro_rules! cells {
                 };
                 Ok(rows)
             }
-
-            pub fn write(&self, writer: &mut ColumnWriter) -> Result<usize, ParquetError> {
-                let [definitions, repetitions] = [&self.definitions, &self.repetitions]
-                    .map(|levels| (!levels.is_empty()).then_some(&levels[..]));
-                match (&self.cells, writer) {
-                    $((Cells::$name(cells), ColumnWriter::$writer(writer)) => {
-                        writer.write_batch(cells, definitions, repetitions)
-                    })*
-                    _ => unreachable!("a leaf has its column's type"),
-                }
-            }
         }
     };
 }
 
 cells! {
-    Bools(bool): BOOLEAN, BoolColumnReader, BoolColumnWriter;
-    Int32s(i32): INT32, Int32ColumnReader, Int32ColumnWriter;
-    Int64s(i64): INT64, Int64ColumnReader, Int64ColumnWriter;
-    Int96s(Int96): INT96, Int96ColumnReader, Int96ColumnWriter;
-    Floats(f32): FLOAT, FloatColumnReader, FloatColumnWriter;
-    Doubles(f64): DOUBLE, DoubleColumnReader, DoubleColumnWriter;
-    Bytes(ByteArray): BYTE_ARRAY, ByteArrayColumnReader, ByteArrayColumnWriter;
-    Fixed(FixedLenByteArray): FIXED_LEN_BYTE_ARRAY, FixedLenByteArrayColumnReader, FixedLenByteArrayColumnWriter;
-}
-
-fn pick<T: Clone>(items: &[T], ranges: impl Iterator<Item = Range<usize>>) -> Vec<T> {
-    let mut picked = Vec::new();
-    if !items.is_empty() {
-        ranges.for_each(|range| picked.extend_from_slice(&items[range]));
-    }
-    picked
+    Bools(bool): BOOLEAN, BoolColumnReader;
+    Int32s(i32): INT32, Int32ColumnReader;
+    Int64s(i64): INT64, Int64ColumnReader;
+    Int96s(Int96): INT96, Int96ColumnReader;
+    Floats(f32): FLOAT, FloatColumnReader;
+    Doubles(f64): DOUBLE, DoubleColumnReader;
+    Bytes(ByteArray): BYTE_ARRAY, ByteArrayColumnReader;
+    Fixed(FixedLenByteArray): FIXED_LEN_BYTE_ARRAY, FixedLenByteArrayColumnReader;
 }
 
 impl Leaf {
-    pub fn new(definitions: Vec<i16>, repetitions: Vec<i16>, cells: Cells) -> Leaf {
-        Leaf { definitions, repetitions, cells, starts: Vec::new() }
-    }
-
-    /// These rows, in this order, to be written.
-    pub fn pick(&self, rows: &[u32]) -> Leaf {
-        let bounds = rows.iter().map(|&row| (self.starts[row as usize], self.starts[row as usize + 1]));
-        let levels = bounds.clone().map(|(start, end)| start.level..end.level);
-        let cells = self.cells.pick(bounds.map(|(start, end)| start.cell..end.cell));
-        Leaf::new(pick(&self.definitions, levels.clone()), pick(&self.repetitions, levels), cells)
+    /// Where a row is among the levels, and among the cells.
+    pub fn row(&self, row: usize) -> (Range<usize>, Range<usize>) {
+        let [start, end] = [self.starts[row], self.starts[row + 1]];
+        (start.level..end.level, start.cell..end.cell)
     }
 
     pub(super) fn row_bytes(&self, row: usize) -> usize {
@@ -130,24 +99,30 @@ impl Leaf {
     }
 }
 
-/// Reads one leaf column through all the row groups.
+/// Reads one leaf column through some row groups.
 pub struct LeafReader {
     stored: Arc<Stored>,
     leaf: usize,
     next_row: u64,
+    chunks: Chunks,
     /// The reader of the row group that has been begun and not finished.
     reader: Option<ColumnReader>,
 }
 
 impl LeafReader {
-    pub fn new(stored: Arc<Stored>, leaf: usize) -> LeafReader {
-        LeafReader { stored, leaf, next_row: 0, reader: None }
+    pub fn new(stored: Arc<Stored>, leaf: usize, first_row: u64, chunks: Chunks) -> LeafReader {
+        LeafReader { stored, leaf, next_row: first_row, chunks, reader: None }
     }
 
     /// The next rows, which the file must declare.
     pub fn read(&mut self, rows: usize) -> io::Result<Leaf> {
         let column = self.stored.schema().column(self.leaf);
-        let mut leaf = Leaf::new(Vec::new(), Vec::new(), Cells::new(column.physical_type()));
+        let mut leaf = Leaf {
+            definitions: Vec::new(),
+            repetitions: Vec::new(),
+            cells: Cells::new(column.physical_type()),
+            starts: Vec::new(),
+        };
         let end = self.next_row + rows as u64;
         while self.next_row < end {
             let group = self.stored.group_of(self.next_row);
@@ -155,7 +130,7 @@ impl LeafReader {
                 Some(reader) => reader,
                 None => get_column_reader(
                     column.clone(),
-                    Box::new(guarded(|| self.stored.pages(group, self.leaf))?),
+                    guarded(|| self.chunks.next().transpose())?.ok_or_else(miscounted)?,
                 ),
             };
             let wanted = (end.min(self.stored.end_of(group)) - self.next_row) as usize;

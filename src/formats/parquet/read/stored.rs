@@ -2,19 +2,18 @@
 
 use super::{damaged, guarded, miscounted};
 use bytes::Bytes;
-use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder,
 };
-use parquet::basic::Type as Physical;
+use parquet::basic::{Compression, Type as Physical};
 use parquet::column::page::{Page, PageReader};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::RowGroupMetaData;
 use parquet::file::reader::{ChunkReader, Length, SerializedPageReader};
 use parquet::schema::types::SchemaDescriptor;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io::{self, BufReader, Read};
+use std::{ops::Range, sync::Arc};
 
 pub struct Stored {
     pub file: SharedFile,
@@ -25,7 +24,7 @@ pub struct Stored {
 
 impl Stored {
     pub fn open(file: File) -> io::Result<Stored> {
-        let file = SharedFile { size: file.metadata()?.len(), file: Arc::new(Mutex::new(file)), at: 0 };
+        let file = SharedFile { size: file.metadata()?.len(), file: Arc::new(file), at: 0 };
         let arrow = guarded(|| ArrowReaderMetadata::load(&file, Default::default()))?;
         let mut starts = vec![0u64];
         for group in arrow.metadata().row_groups() {
@@ -65,18 +64,52 @@ impl Stored {
         self.starts[group + 1]
     }
 
-    /// Reads some columns as the `types` say.
-    pub(super) fn reader(
-        &self,
-        types: &ArrowReaderMetadata,
-        columns: &[usize],
-        batch_rows: usize,
-    ) -> io::Result<ParquetRecordBatchReader> {
-        let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(self.file.clone(), types.clone());
-        guarded(|| {
-            let mask = ProjectionMask::roots(self.schema(), columns.iter().copied());
-            builder.with_projection(mask).with_batch_size(batch_rows).build()
-        })
+    /// Whether a copy of its row groups would make a good file. Many tiny ones are mostly headers, and
+    /// a large file should be compressed.
+    pub fn is_worth_copying(&self) -> bool {
+        let groups = self.groups().len() as u64;
+        let has_tiny_groups = groups > 64 && self.file.size / groups < 128 << 10;
+        let mut chunks = self.groups().iter().flat_map(RowGroupMetaData::columns);
+        let is_bulky =
+            self.file.size > 1 << 20 && chunks.all(|chunk| chunk.compression() == Compression::UNCOMPRESSED);
+        // Only a copy keeps any number of ordered categories.
+        let fields = self.arrow.schema().flattened_fields();
+        fields.iter().any(|field| field.dict_is_ordered() == Some(true)) || !(has_tiny_groups || is_bulky)
+    }
+
+    /// A share of the bytes of a row group's chunks, put end to end, in proportion to some of its rows.
+    pub fn share(&self, group: usize, rows: Range<u64>) -> io::Result<Vec<u8>> {
+        let chunks = self.groups()[group].columns().iter().map(|chunk| chunk.byte_range());
+        let size: u128 = chunks.clone().map(|(_, length)| u128::from(length)).sum();
+        let place = |row| {
+            let first = self.starts[group];
+            (size * u128::from(row - first) / u128::from(self.end_of(group) - first)) as u64
+        };
+        let mut skip = place(rows.start);
+        let mut bytes = vec![0; (place(rows.end) - skip) as usize];
+        let mut rest = &mut bytes[..];
+        for (start, length) in chunks {
+            let wanted = length.saturating_sub(skip).min(rest.len() as u64);
+            let into;
+            (into, rest) = rest.split_at_mut(wanted as usize);
+            SharedFile { at: start + skip, ..self.file.clone() }.read_exact(into)?;
+            skip = skip.saturating_sub(length);
+        }
+        Ok(bytes)
+    }
+
+    /// The stored size of a row, in the widest row group.
+    pub(super) fn compressed_row_bytes(&self) -> usize {
+        let widths =
+            self.groups().iter().filter_map(|group| group.compressed_size().checked_div(group.num_rows()));
+        widths.max().unwrap_or(0) as usize
+    }
+
+    /// Reads every column.
+    pub(super) fn reader(&self, batch_rows: usize) -> io::Result<ParquetRecordBatchReader> {
+        let builder =
+            ParquetRecordBatchReaderBuilder::new_with_metadata(self.file.clone(), self.arrow.clone());
+        guarded(|| builder.with_batch_size(batch_rows).build())
     }
 
     pub(super) fn pages(&self, group: usize, leaf: usize) -> Result<impl PageReader + use<>, ParquetError> {
@@ -140,16 +173,18 @@ impl Stored {
 /// A file with a position of its own, where the clones of a [`File`] would share one.
 #[derive(Clone)]
 pub struct SharedFile {
-    file: Arc<Mutex<File>>,
+    file: Arc<File>,
     size: u64,
     at: u64,
 }
 
 impl Read for SharedFile {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(self.at))?;
-        file.read(into).inspect(|&length| self.at += length as u64)
+        #[cfg(unix)]
+        let read = std::os::unix::fs::FileExt::read_at(&*self.file, into, self.at);
+        #[cfg(windows)]
+        let read = std::os::windows::fs::FileExt::seek_read(&*self.file, into, self.at);
+        read.inspect(|&length| self.at += length as u64)
     }
 }
 
@@ -163,7 +198,8 @@ impl ChunkReader for SharedFile {
     type T = BufReader<SharedFile>;
 
     fn get_read(&self, at: u64) -> Result<Self::T, ParquetError> {
-        Ok(BufReader::new(SharedFile { at, ..self.clone() }))
+        // Only headers are read this way.
+        Ok(BufReader::with_capacity(512, SharedFile { at, ..self.clone() }))
     }
 
     fn get_bytes(&self, at: u64, length: usize) -> Result<Bytes, ParquetError> {

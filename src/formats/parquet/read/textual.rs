@@ -1,5 +1,6 @@
 //! The Arrow types to decode a file's columns as, if they are to be written as text.
 
+use super::batches::Chunks;
 use super::leaves::{Cells, LeafReader};
 use super::{BATCH_ROWS, Stored, guarded};
 use crate::formats::refusal;
@@ -65,7 +66,8 @@ impl Leaves<'_> {
     /// A unit in which 64 bits hold all of a leaf's times. Nanoseconds reach only from 1677 to 2262.
     fn int96_unit(&self, leaf: usize) -> io::Result<TimeUnit> {
         let mut units = vec![(TimeUnit::Nanosecond, 1), (TimeUnit::Microsecond, 1000)];
-        let mut reader = LeafReader::new(self.stored.clone(), leaf);
+        let chunks = Chunks::new(self.stored.clone(), leaf, 0..self.stored.groups().len());
+        let mut reader = LeafReader::new(self.stored.clone(), leaf, 0, chunks);
         for start in (0..self.stored.rows()).step_by(BATCH_ROWS) {
             let rows = (self.stored.rows() - start).min(BATCH_ROWS as u64) as usize;
             let Cells::Int96s(times) = reader.read(rows)?.cells else { unreachable!("the leaf is INT96") };

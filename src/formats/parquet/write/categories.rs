@@ -1,14 +1,12 @@
 //! Categorical columns. Readers take their categories, the unused too, and the order of those, from the
-//! dictionary page. The parquet crate would write a new one in order of appearance, so the pages are
-//! made here, as Encodings.md of the Parquet format lays them out.
+//! dictionary page, so the input's is kept.
 
-use super::pages::Pages;
-use crate::formats::parquet::read::{Cells, Leaf, Stored};
+use super::pages::{Pages, Plain, bits, runs, with_header};
+use crate::formats::parquet::read::Stored;
 use arrow_schema::{DataType, Field};
 use bytes::Bytes;
 use parquet::basic::{Encoding, Type as Physical};
-use parquet::column::page::{CompressedPage, Page, PageWriter};
-use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
+use parquet::column::page::Page;
 use parquet::schema::types::ColumnDescriptor;
 use std::{collections::HashMap, io};
 
@@ -58,47 +56,32 @@ impl Categories {
         }
     }
 
-    pub fn encode(&self, leaf: &Leaf, column: &ColumnDescriptor) -> io::Result<Pages> {
-        let Cells::Bytes(cells) = &leaf.cells else { unreachable!("categories are byte arrays") };
-        let numbers = cells.iter().map(|cell| self.numbers.get(cell.data()).copied());
+    pub fn encode(&self, leaf: &Plain, column: &ColumnDescriptor) -> io::Result<Pages> {
+        let numbers = leaf.texts().map(|text| self.numbers.get(text).copied());
         let Some(numbers) = numbers.collect::<Option<Vec<u32>>>() else {
             // The input's writer gave up its dictionary part of the way through a row group.
             let mut more = self.clone();
-            cells.iter().for_each(|cell| more.add(cell.data()));
+            leaf.texts().for_each(|text| more.add(text));
             return more.encode(leaf, column);
         };
 
-        let mut data = Vec::new();
-        for (levels, most) in
-            [(&leaf.repetitions, column.max_rep_level()), (&leaf.definitions, column.max_def_level())]
-        {
-            if most > 0 {
-                let levels: Vec<u32> = levels.iter().map(|&level| level as u32).collect();
-                let runs = runs(&levels, bits(most as u32));
-                data.extend((runs.len() as u32).to_le_bytes());
-                data.extend(runs);
-            }
-        }
+        let mut data = leaf.levels(column);
         let count = self.numbers.len() as u32;
         data.push(bits(count) as u8);
         data.extend(runs(&numbers, bits(count)));
 
-        let levels = leaf.definitions.len().max(cells.len());
-        let data = with_header(Page::DataPage {
-            buf: data.into(),
-            num_values: levels as u32,
-            encoding: Encoding::RLE_DICTIONARY,
-            def_level_encoding: Encoding::RLE,
-            rep_level_encoding: Encoding::RLE,
-            statistics: None,
-        })?;
-        let dictionary = with_header(Page::DictionaryPage {
-            buf: self.plain.clone().into(),
-            num_values: count,
-            encoding: Encoding::PLAIN,
-            is_sorted: false,
-        })?;
-        Ok(Pages { dictionary, uncompressed: data.len() as i64, data, levels: levels as i64 })
+        let size = data.len();
+        let page = with_header(leaf.page(data, Encoding::RLE_DICTIONARY), size)?;
+        let dictionary = with_header(
+            Page::DictionaryPage {
+                buf: self.plain.clone().into(),
+                num_values: count,
+                encoding: Encoding::PLAIN,
+                is_sorted: false,
+            },
+            self.plain.len(),
+        )?;
+        Ok(Pages { dictionary, uncompressed: page.len() as i64, data: vec![page], levels: leaf.len() as i64 })
     }
 }
 
@@ -115,30 +98,4 @@ fn find_leaves<'a>(field: &'a Field, leaves: &mut Vec<&'a Field>) {
         Struct(fields) => fields.iter().for_each(|field| find_leaves(field, leaves)),
         _ => leaves.push(field),
     }
-}
-
-fn bits(most: u32) -> u32 {
-    u32::BITS - most.leading_zeros()
-}
-
-/// For each run of equal numbers, twice its length in base 128, and then the number in whole bytes.
-fn runs(numbers: &[u32], bits: u32) -> Vec<u8> {
-    let mut out = Vec::new();
-    for run in numbers.chunk_by(PartialEq::eq) {
-        let mut header = run.len() * 2;
-        while header >= 0x80 {
-            out.push(header as u8 | 0x80);
-            header >>= 7;
-        }
-        out.push(header as u8);
-        out.extend_from_slice(&run[0].to_le_bytes()[..bits.div_ceil(8) as usize]);
-    }
-    out
-}
-
-fn with_header(page: Page) -> io::Result<Vec<u8>> {
-    let mut out = TrackedWrite::new(Vec::new());
-    let size = page.buffer().len();
-    SerializedPageWriter::new(&mut out).write_page(CompressedPage::new(page, size))?;
-    Ok(out.into_inner()?)
 }

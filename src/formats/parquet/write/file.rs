@@ -1,64 +1,90 @@
 //! Joins parts into row groups, and writes them.
 
-use super::pages::closed;
 use super::{Part, Schema};
 use parquet::errors::ParquetError;
-use parquet::file::properties::WriterProperties;
-use parquet::file::writer::SerializedFileWriter;
+use parquet::file::metadata::{
+    ColumnChunkMetaData, FileMetaData, ParquetMetaData, ParquetMetaDataWriter, RowGroupMetaData,
+};
+use parquet::file::properties::DEFAULT_CREATED_BY;
+use parquet::schema::types::ColumnDescPtr;
 use std::io::{self, BufWriter, Write};
-use std::sync::Arc;
+use std::{iter, mem, sync::Arc};
 
-/// Bounds on a row group, which is held in memory until it is full. One that is copied keeps its size.
+/// Bounds on a row group, which is held in memory until it is full. One that is copied keeps its size,
+/// and only its new columns are held.
 const GROUP_ROWS: usize = 1 << 17;
 const GROUP_BYTES: i64 = 32 << 20;
+const MAGIC: &[u8] = b"PAR1";
 
 pub struct FileWriter<W: Write> {
-    file: SerializedFileWriter<BufWriter<W>>,
+    output: BufWriter<W>,
+    schema: Schema,
+    /// The row groups that have been written, and where the next starts.
+    groups: Vec<RowGroupMetaData>,
+    end: i64,
     group: Option<Part>,
 }
 
-impl<W: Write + Send> FileWriter<W> {
+impl<W: Write> FileWriter<W> {
     pub fn new(output: W, schema: &Schema) -> io::Result<Self> {
-        let notes = Some(schema.notes.clone()).filter(|notes| !notes.is_empty());
-        let properties =
-            WriterProperties::builder().set_key_value_metadata(notes).set_offset_index_disabled(true);
-        let output = BufWriter::with_capacity(256 << 10, output);
-        let file =
-            SerializedFileWriter::new(output, schema.leaves.root_schema_ptr(), properties.build().into());
-        Ok(FileWriter { file: file.map_err(io_error)?, group: None })
+        let mut output = BufWriter::with_capacity(32 << 10, output);
+        output.write_all(MAGIC)?;
+        let end = MAGIC.len() as i64;
+        Ok(FileWriter { output, schema: schema.clone(), groups: Vec::new(), end, group: None })
     }
 
-    pub fn write(&mut self, part: Part) -> io::Result<()> {
+    pub fn write(&mut self, mut part: Part) -> io::Result<()> {
+        let copy = mem::take(&mut part.copy);
         if let Some(group) = self.group.as_mut().filter(|group| group.has_room_for(&part)) {
             group.rows += part.rows;
             group.leaves.iter_mut().zip(part.leaves).for_each(|(pages, later)| pages.append(later));
-            return Ok(());
+        } else if let Some(full) = self.group.replace(part) {
+            self.finish_group(full)?;
         }
-        self.group.replace(part).map_or(Ok(()), |group| self.write_group(group)).map_err(io_error)
+        self.output.write_all(&copy)
     }
 
-    fn write_group(&mut self, group: Part) -> Result<(), ParquetError> {
-        let columns = self.file.schema_descr().columns();
-        let columns = columns[columns.len() - group.leaves.len()..].to_vec();
-        let mut writer = self.file.next_row_group()?;
+    /// Adds the columns that follow any copied ones.
+    fn finish_group(&mut self, group: Part) -> io::Result<()> {
+        let start = self.end;
+        let mut columns = self.schema.leaves.columns().iter().cloned();
+        let mut chunks = Vec::new();
         if let Some((stored, index)) = &group.copied {
             if stored.groups()[*index].num_rows() != group.rows as i64 {
-                return Err(io::Error::other("the job did not give one record for each row").into());
+                return Err(io::Error::other("the job did not give one record for each row"));
             }
-            for chunk in stored.groups()[*index].columns() {
-                writer.append_column(&stored.file, closed(chunk.clone(), group.rows))?;
+            for (chunk, column) in stored.groups()[*index].columns().iter().zip(&mut columns) {
+                chunks.push(moved(chunk, column, self.end)?);
+                self.end += chunk.compressed_size();
             }
         }
-        for (pages, column) in group.leaves.into_iter().zip(columns) {
-            let (bytes, chunk) = pages.into_chunk(column)?;
-            writer.append_column(&bytes, closed(chunk, group.rows))?;
+        for (pages, column) in group.leaves.iter().zip(columns) {
+            let chunk = pages.describe(column, self.end)?;
+            self.end += chunk.compressed_size();
+            chunks.push(chunk);
+            iter::once(&pages.dictionary)
+                .chain(&pages.data)
+                .try_for_each(|page| self.output.write_all(page))?;
         }
-        writer.close().map(drop)
+        let described = RowGroupMetaData::builder(self.schema.leaves.clone())
+            .set_num_rows(group.rows as i64)
+            .set_file_offset(start)
+            .set_total_byte_size(chunks.iter().map(ColumnChunkMetaData::uncompressed_size).sum())
+            .set_column_metadata(chunks);
+        self.groups.push(described.build()?);
+        Ok(())
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.group.take().map_or(Ok(()), |group| self.write_group(group)).map_err(io_error)?;
-        self.file.close().map(drop).map_err(io_error)
+        self.group.take().map_or(Ok(()), |group| self.finish_group(group))?;
+        let rows = self.groups.iter().map(RowGroupMetaData::num_rows).sum();
+        let notes = Some(self.schema.notes).filter(|notes| !notes.is_empty());
+        let file =
+            FileMetaData::new(1, rows, Some(DEFAULT_CREATED_BY.into()), notes, self.schema.leaves, None);
+        let mut footer = Vec::new();
+        ParquetMetaDataWriter::new(&mut footer, &ParquetMetaData::new(file, self.groups)).finish()?;
+        self.output.write_all(&footer)?;
+        self.output.flush()
     }
 }
 
@@ -77,10 +103,29 @@ impl Part {
     }
 }
 
-/// Keeps the kind of an error from the output itself, such as a closed pipe.
-fn io_error(error: ParquetError) -> io::Error {
-    match error {
-        ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |error| *error),
-        other => io::Error::other(other),
+/// What is still true of a chunk that is copied to `start`. Its indexes and Bloom filter are left behind.
+fn moved(
+    chunk: &ColumnChunkMetaData,
+    column: ColumnDescPtr,
+    start: i64,
+) -> Result<ColumnChunkMetaData, ParquetError> {
+    let shift = start - chunk.byte_range().0 as i64;
+    let mut builder = ColumnChunkMetaData::builder(column)
+        .set_data_page_offset(chunk.data_page_offset().saturating_add(shift))
+        .set_dictionary_page_offset(chunk.dictionary_page_offset().map(|_| start))
+        .set_num_values(chunk.num_values())
+        .set_compression_codec(chunk.compression_codec())
+        .set_encodings_mask(*chunk.encodings_mask())
+        .set_total_compressed_size(chunk.compressed_size())
+        .set_total_uncompressed_size(chunk.uncompressed_size())
+        .set_unencoded_byte_array_data_bytes(chunk.unencoded_byte_array_data_bytes())
+        .set_repetition_level_histogram(chunk.repetition_level_histogram().cloned())
+        .set_definition_level_histogram(chunk.definition_level_histogram().cloned());
+    if let Some(statistics) = chunk.statistics() {
+        builder = builder.set_statistics(statistics.clone());
     }
+    if let Some(statistics) = chunk.geo_statistics() {
+        builder = builder.set_geo_statistics(statistics.clone().into());
+    }
+    builder.build()
 }

@@ -1,6 +1,7 @@
 //! Parquet output. Workers encode and compress pages, and the writer joins them into row groups.
 
 mod categories;
+mod compress;
 mod file;
 mod json;
 mod pages;
@@ -9,13 +10,13 @@ mod schema;
 pub use file::FileWriter;
 pub use schema::Schema;
 
-use super::read::{Cells, Decoded, Leaf, Stored};
+use super::read::{Decoded, Stored};
 use crate::formats::fields::Holds;
 use crate::formats::jsonl::Jsonl;
 use crate::formats::table::{Origins, Rows, Table};
 use crate::model::{Kind, Records, Remedy, Value};
 use categories::Categories;
-use pages::{LeafBuilder, Pages};
+use pages::{Pages, Plain};
 use parquet::basic::Type as Physical;
 use std::{io, ops::Range, sync::Arc};
 
@@ -24,6 +25,8 @@ pub struct Part {
     rows: usize,
     /// The input and its row group, if the first columns are to be copied from there.
     copied: Option<(Arc<Stored>, usize)>,
+    /// These rows' share of the bytes that are copied.
+    copy: Vec<u8>,
     /// The other leaves.
     leaves: Vec<Pages>,
 }
@@ -83,7 +86,7 @@ impl Encoder {
             _ if records.rows.is_empty() => return Ok(Vec::new()),
             (Passing::Copied(stored), _) => return self.beside_groups(table, stored, records, origins),
             (Passing::Picked(_), Some(batch)) => {
-                batch.leaves.iter().map(|leaf| leaf.pick(&records.rows)).collect()
+                batch.leaves.iter().map(|leaf| Plain::picked(leaf, &records.rows)).collect()
             }
             (Passing::Json(columns), _) => columns.leaves(records, origins)?,
             (Passing::Fields(holds), _) => fields(table, holds, rows, records, origins)?,
@@ -95,7 +98,7 @@ impl Encoder {
         let pages = (0..written.num_columns()).map(|place| {
             if let Some(result) = table.result_in(written.get_column_root_idx(place)) {
                 let leaf = result_leaf(table, result, origins, records, 0..records.rows.len())?;
-                return Pages::encode(&leaf, written.column(place));
+                return Pages::encode(leaf, &written.column(place));
             }
             let (index, leaf) = kept.next().expect("the input has a leaf for each that is no result");
             if let Passing::Picked(categories) = &self.passing
@@ -103,13 +106,13 @@ impl Encoder {
             {
                 return categories.encode(&leaf, &written.column(place));
             }
-            Pages::encode(&leaf, written.column(place))
+            Pages::encode(leaf, &written.column(place))
         });
         let leaves = pages.collect::<io::Result<_>>()?;
-        Ok(vec![Part { rows: records.rows.len(), copied: None, leaves }])
+        Ok(vec![Part { rows: records.rows.len(), copied: None, copy: Vec::new(), leaves }])
     }
 
-    /// The results alone, parted where the input's row groups are.
+    /// The results and a share of the input's bytes, parted where the input's row groups are.
     fn beside_groups(
         &self,
         table: &Table,
@@ -124,7 +127,8 @@ impl Encoder {
             let rows = (stored.end_of(group) - row).min((records.rows.len() - start) as u64) as usize;
             let leaves =
                 self.results(table, origins, records, start..start + rows).collect::<io::Result<_>>()?;
-            parts.push(Part { rows, copied: Some((stored.clone(), group)), leaves });
+            let copy = stored.share(group, row..row + rows as u64)?;
+            parts.push(Part { rows, copied: Some((stored.clone(), group)), copy, leaves });
             start += rows;
         }
         Ok(parts)
@@ -140,7 +144,7 @@ impl Encoder {
         let first = self.schema.leaves.num_columns() - table.results.len();
         (0..table.results.len()).map(move |result| {
             let leaf = result_leaf(table, result, origins, records, range.clone())?;
-            Pages::encode(&leaf, self.schema.leaves.column(first + result))
+            Pages::encode(leaf, &self.schema.leaves.column(first + result))
         })
     }
 }
@@ -151,22 +155,17 @@ fn result_leaf(
     origins: &Origins,
     records: &Records,
     range: Range<usize>,
-) -> io::Result<Leaf> {
+) -> io::Result<Plain> {
     // The definition level of an item that is present, in a list that is.
     const ITEM: i16 = 3;
     let kind = table.results[result].1;
-    let mut leaf = match kind {
-        Kind::Number | Kind::Position | Kind::Cells => LeafBuilder::integers(),
-        Kind::Tenths => LeafBuilder::new(Cells::Doubles(Vec::new())),
-        _ => LeafBuilder::texts(),
-    };
-    let mut text = Vec::new();
+    let mut leaf = Plain::default();
     for record in range {
         match table.result(records, record, result) {
             Value::Null => leaf.push_levels(0, (kind == Kind::Cells).then_some(0)),
             Value::Board(grid) => {
                 leaf.push_levels(1, None);
-                leaf.push_text(origins.text_of(grid, &mut text));
+                leaf.write_text(|out| grid.write(&origins.batch.boards.symbols, out));
             }
             Value::Cells(numbers) => {
                 for (place, &number) in numbers.iter().enumerate() {
@@ -188,7 +187,7 @@ fn result_leaf(
             }
         }
     }
-    Ok(leaf.finish())
+    Ok(leaf)
 }
 
 fn fields(
@@ -197,13 +196,8 @@ fn fields(
     rows: &mut dyn Rows,
     records: &Records,
     origins: &Origins,
-) -> io::Result<Vec<Leaf>> {
-    let leaf = |holds: &Option<Holds>| match holds {
-        Some(Holds::Integers) => LeafBuilder::integers(),
-        Some(Holds::Fractions) => LeafBuilder::new(Cells::Doubles(Vec::new())),
-        _ => LeafBuilder::texts(),
-    };
-    let mut leaves: Vec<_> = holds.iter().map(leaf).collect();
+) -> io::Result<Vec<Plain>> {
+    let mut leaves: Vec<_> = holds.iter().map(|_| Plain::default()).collect();
     for &row in &records.rows {
         let mut column = 0;
         rows.fields(table, row, origins, &mut |field| {
@@ -213,9 +207,13 @@ fn fields(
                 let text = origins.utf8(row, key, field)?;
                 let too_large =
                     || origins.refusal(row, format!("in {key:?}, {text} is too large"), Remedy::WriteJsonl);
-                match &mut leaves[column].leaf.cells {
-                    Cells::Int64s(cells) => cells.push(text.parse().map_err(|_| too_large())?),
-                    Cells::Doubles(cells) => cells.push(text.parse().map_err(io::Error::other)?),
+                match holds[column] {
+                    Some(Holds::Integers) => {
+                        leaves[column].push_integer(text.parse().map_err(|_| too_large())?)
+                    }
+                    Some(Holds::Fractions) => {
+                        leaves[column].push_double(text.parse().map_err(io::Error::other)?)
+                    }
                     _ => leaves[column].push_text(text.as_bytes()),
                 }
             }
@@ -223,5 +221,5 @@ fn fields(
             Ok(())
         })?;
     }
-    Ok(leaves.into_iter().map(LeafBuilder::finish).collect())
+    Ok(leaves)
 }

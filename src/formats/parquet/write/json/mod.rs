@@ -2,10 +2,9 @@
 
 mod types;
 
-use super::pages::LeafBuilder;
+use super::pages::Plain;
 use crate::formats::jsonl::Jsonl;
 use crate::formats::jsonl::objects::{entries, object, unquoted, values};
-use crate::formats::parquet::read::{Cells, Leaf};
 use crate::formats::{Origins, lines};
 use crate::model::{Records, Remedy};
 use parquet::{errors::ParquetError, schema::types::TypePtr};
@@ -42,7 +41,7 @@ impl Columns {
         self.row.fields.iter().map(|(key, field)| field.parquet(key)).collect()
     }
 
-    pub fn leaves(&self, records: &Records, origins: &Origins) -> io::Result<Vec<Leaf>> {
+    pub fn leaves(&self, records: &Records, origins: &Origins) -> io::Result<Vec<Plain>> {
         let mut nodes: Vec<_> = self.row.fields.iter().map(|(_, field)| Node::new(field, 0)).collect();
         for &row in &records.rows {
             let object = object(&self.puzzle_key, row, origins);
@@ -67,27 +66,21 @@ impl Columns {
 /// The leaves under one type, while they are filled. Everything is optional, so each step down adds a
 /// definition level, and a list another for having an item. `lists` counts those around, itself too.
 enum Node<'a> {
-    Leaf { kind: &'a Type, lists: i16, builder: Box<LeafBuilder> },
+    Leaf { kind: &'a Type, lists: i16, builder: Plain },
     List { lists: i16, item: Box<Node<'a>> },
     Object { numbers: &'a HashMap<String, usize>, fields: Vec<Node<'a>> },
 }
 
 impl<'a> Node<'a> {
     fn new(kind: &'a Type, lists: i16) -> Node<'a> {
-        let builder = match kind {
-            Type::List(item) => {
-                return Node::List { lists: lists + 1, item: Node::new(item, lists + 1).into() };
-            }
+        match kind {
+            Type::List(item) => Node::List { lists: lists + 1, item: Node::new(item, lists + 1).into() },
             Type::Object(Object { fields, numbers }) => {
                 let fields = fields.iter().map(|(_, field)| Node::new(field, lists)).collect();
-                return Node::Object { numbers, fields };
+                Node::Object { numbers, fields }
             }
-            Type::Bool => LeafBuilder::new(Cells::Bools(Vec::new())),
-            Type::Number(fits) if fits.signed || fits.unsigned => LeafBuilder::integers(),
-            Type::Number(_) => LeafBuilder::new(Cells::Doubles(Vec::new())),
-            Type::Unknown | Type::Text | Type::Json => LeafBuilder::texts(),
-        };
-        Node::Leaf { kind, lists, builder: builder.into() }
+            _ => Node::Leaf { kind, lists, builder: Plain::default() },
+        }
     }
 
     /// Adds a value, or a null, whose parent is defined to the level `definition`.
@@ -115,9 +108,9 @@ impl<'a> Node<'a> {
         }
     }
 
-    fn finish(self, leaves: &mut Vec<Leaf>) {
+    fn finish(self, leaves: &mut Vec<Plain>) {
         match self {
-            Node::Leaf { builder, .. } => leaves.push(builder.finish()),
+            Node::Leaf { builder, .. } => leaves.push(builder),
             Node::List { item, .. } => item.finish(leaves),
             Node::Object { fields, .. } => fields.into_iter().for_each(|field| field.finish(leaves)),
         }
@@ -125,13 +118,15 @@ impl<'a> Node<'a> {
 }
 
 /// Gives `None` if the type cannot hold the value.
-fn push_cell(builder: &mut LeafBuilder, kind: &Type, json: &str) -> Option<()> {
-    match (kind, &mut builder.leaf.cells) {
-        (Type::Json, _) => builder.push_text(json.as_bytes()),
-        (Type::Number(Fits { signed: true, .. }), _) => builder.push_integer(json.parse().ok()?),
-        (_, Cells::Int64s(cells)) => cells.push(json.parse::<u64>().ok()?.cast_signed()),
-        (_, Cells::Doubles(cells)) => cells.push(double(json)?),
-        (_, Cells::Bools(cells)) => cells.push(json.parse().ok()?),
+fn push_cell(builder: &mut Plain, kind: &Type, json: &str) -> Option<()> {
+    match kind {
+        Type::Json => builder.push_text(json.as_bytes()),
+        Type::Number(Fits { signed: true, .. }) => builder.push_integer(json.parse().ok()?),
+        Type::Number(Fits { unsigned: true, .. }) => {
+            builder.push_integer(json.parse::<u64>().ok()?.cast_signed())
+        }
+        Type::Number(_) => builder.push_double(double(json)?),
+        Type::Bool => builder.push_bool(json.parse().ok()?),
         _ => builder.push_text(unquoted(json)?.as_bytes()),
     }
     Some(())
