@@ -7,7 +7,7 @@ use super::{Outcome, Solver, Unfinished};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 /// A count that has got this far is likely to outlast the waking of another thread.
-const WORTH_SHARING: u64 = 1 << 12;
+const WORTH_SHARING: u64 = 1 << 14;
 
 /// One board's count.
 pub struct Count<'a> {

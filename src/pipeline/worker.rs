@@ -97,6 +97,7 @@ impl Assignment {
         }
         let mut totals = Summary::default();
         let (remarks, piece) = self.run_job(chunk, &origins, &mut totals)?;
+        chunk.read_ahead();
         totals.ended_early = remarks.ends_after.is_some();
         let leftover = leftover.filter(|_| !totals.ended_early);
         let taken = remarks.ends_after.unwrap_or(places.len());
