@@ -17,6 +17,7 @@ mod needs;
 pub mod numpy;
 pub mod parquet;
 mod parsed;
+mod pattern;
 pub mod plain;
 mod refusal;
 mod replacing;

@@ -63,21 +63,31 @@ impl Parsed {
         board: Result<AnyGrid, ParseError>,
         answer: impl FnOnce() -> Result<AnyGrid, ParseError>,
     ) {
-        self.push_view(bytes, board.as_ref().map(AnyGrid::view), answer);
-    }
-
-    #[inline(always)]
-    pub fn push_view(
-        &mut self,
-        bytes: Range<usize>,
-        board: Result<GridView, &ParseError>,
-        answer: impl FnOnce() -> Result<AnyGrid, ParseError>,
-    ) {
-        self.places.push(Place { line: self.lines, start: bytes.start as u32, end: bytes.end as u32 });
-        self.boards.push(board);
+        self.push_place(bytes);
+        self.boards.add(board);
         if let Some(answers) = &mut self.answers {
             answers.add(answer());
         }
+    }
+
+    /// The same for a board that a fast path has read.
+    #[inline(always)]
+    pub fn push_clean(
+        &mut self,
+        bytes: Range<usize>,
+        board: GridView,
+        answer: Result<GridView, &ParseError>,
+    ) {
+        self.push_place(bytes);
+        self.boards.push(Ok(board));
+        if let Some(answers) = &mut self.answers {
+            answers.push(answer);
+        }
+    }
+
+    #[inline(always)]
+    fn push_place(&mut self, bytes: Range<usize>) {
+        self.places.push(Place { line: self.lines, start: bytes.start as u32, end: bytes.end as u32 });
     }
 
     /// Adds a record that has neither board nor answer.

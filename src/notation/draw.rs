@@ -58,7 +58,39 @@ pub fn grid(grid: GridView, symbols: &Symbols, ink: impl Fn(usize) -> Ink, out: 
     rule(out);
 }
 
-/// The same as a string.
+/// What `grid` draws in plain ink, to be filled in for many boards.
+#[cfg(feature = "files")]
+pub struct Drawing {
+    template: super::template::Template,
+    /// By digit.
+    symbols: [u8; 256],
+}
+
+#[cfg(feature = "files")]
+impl Drawing {
+    pub fn new(size: crate::model::Size, symbols: &Symbols) -> Drawing {
+        use super::template::{Spelling, Template};
+        let (notation, mut text) = (super::Notation::new(size, *symbols), Vec::new());
+        grid(GridView::new(size, &vec![1; size.cells()]), symbols, |_| Ink::Plain, &mut text);
+        let places = Spelling::Symbols.places(&notation, &text).collect();
+        Drawing {
+            template: Template::new(&notation, Spelling::Drawn, &text, places),
+            symbols: std::array::from_fn(|digit| if digit == 0 { b' ' } else { symbols.of(digit as u8) }),
+        }
+    }
+
+    /// Its length in bytes.
+    pub fn length(&self) -> usize {
+        self.template.length()
+    }
+
+    #[inline]
+    pub fn add(&self, digits: &[u8], out: &mut Vec<u8>) {
+        self.template.fill(digits.iter().map(|&digit| self.symbols[usize::from(digit)]), out);
+    }
+}
+
+/// What `grid` draws, as a string.
 pub fn grid_text(drawn: GridView, symbols: &Symbols, ink: impl Fn(usize) -> Ink) -> String {
     let mut text = Vec::new();
     grid(drawn, symbols, ink, &mut text);

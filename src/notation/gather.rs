@@ -138,6 +138,11 @@ impl Gather<'_> {
         self.starts_whole(&rows[1..]) && rows[0].below.min(rows[self.side()].below) > self.inner(&rows[1..])
     }
 
+    /// Whether the gap below the first grid is stronger than any inside it.
+    pub fn ends_clear(self, rows: &[Entry]) -> bool {
+        rows[self.side() - 1].below > self.inner(rows)
+    }
+
     /// Whether there are just a grid's rows, in regular order, which need not wait for the gap after them.
     pub fn is_complete(self, rows: &[Entry]) -> bool {
         let band = self.0.size.box_rows();

@@ -10,6 +10,8 @@ pub mod marks;
 mod recognise;
 pub mod row;
 pub mod scan;
+#[cfg(feature = "files")]
+pub mod template;
 mod tokens;
 pub mod value;
 

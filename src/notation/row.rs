@@ -210,6 +210,11 @@ fn exactly(side: usize, mut cells: impl Iterator<Item = Option<Code>>) -> Option
 
 /// A framed row whose blanks are spaces, as ninefold draws it, or two columns to a cell.
 fn by_position(notation: &Notation, line: &[u8]) -> Option<Codes> {
+    let code = |at: usize| if line[at] == b' ' { Some(BLANK) } else { notation.of_char(line[at].into()) };
+    exactly(notation.size.side(), positions(notation, line)?.map(code))
+}
+
+fn positions(notation: &Notation, line: &[u8]) -> Option<impl Iterator<Item = usize>> {
     let (side, across) = (notation.size.side(), notation.size.box_columns());
     let spacings = [(3 * across + 1, 3), (2 * across + 2, 2)];
     let (square, step) =
@@ -220,11 +225,27 @@ fn by_position(notation: &Notation, line: &[u8]) -> Option<Codes> {
         b' ' => true,
         _ => notation.count_digits(&[byte]) == 1 && is_place(at),
     });
-    let code = |cell: usize| match line[cell / across * square + 2 + cell % across * step] {
-        b' ' => Some(BLANK),
-        byte => notation.of_char(byte.into()),
-    };
-    fits.then(|| exactly(side, (0..side).map(code)))?
+    fits.then_some((0..side).map(move |cell| cell / across * square + 2 + cell % across * step))
+}
+
+/// Where a row has its cells, if its blanks are spaces.
+#[cfg(feature = "files")]
+pub fn drawn_places(notation: &Notation, line: &[u8]) -> Option<Vec<usize>> {
+    let indent = line.len() - line.trim_ascii_start().len();
+    Some(positions(notation, line.trim_ascii())?.map(|at| indent + at).collect())
+}
+
+/// Where a row has its cells, if they are in equal groups with only walls between.
+#[cfg(feature = "files")]
+pub fn written_places(notation: &Notation, line: &[u8]) -> Option<Vec<usize>> {
+    let places: Vec<usize> = super::template::Spelling::Symbols.places(notation, line).collect();
+    let (size, text) = (notation.size, str::from_utf8(line).ok()?);
+    let are_in_groups_of =
+        |length| places.chunk_by(|left, right| left + 1 == *right).all(|group| group.len() == length);
+    let is_plain = places.len() == size.side()
+        && text.char_indices().all(|(at, c)| places.contains(&at) || (is_wall(c) && c != '#'))
+        && [1, size.box_columns(), size.side()].into_iter().any(are_in_groups_of);
+    is_plain.then_some(places)
 }
 
 /// A row of a spreadsheet or a Markdown table, in which a blank may be an empty field.

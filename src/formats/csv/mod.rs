@@ -2,6 +2,7 @@
 
 mod fit;
 mod header;
+mod learn;
 mod read;
 mod rows;
 pub mod write;

@@ -2,12 +2,12 @@
 
 use super::rows::{Row, Splitter, rows};
 use crate::formats::fields::Roles;
+use crate::formats::pattern::Matcher;
 use crate::formats::plain::Lines;
 use crate::formats::table::{Origins, Rows, Table, Visit};
 use crate::formats::{Parsed, lines, whole_lines};
-use crate::model::{AnyGrid, Grid, ParseError};
+use crate::model::{AnyGrid, ParseError};
 use crate::notation::Notation;
-use crate::notation::cells::unbroken_nine;
 use crate::notation::line;
 use crate::notation::value::{MAX_RECORD, Value};
 use std::io;
@@ -71,10 +71,19 @@ impl Csv {
     pub fn parse(&self, text: &[u8]) -> Parsed {
         let mut parsed = Parsed::new(&self.notation, text.len() / 100, self.roles.answer.is_some());
         let mut splitter = Splitter::new(self.delimiter);
+        let mut matcher = Matcher::new(self.notation.size);
         for row in self.rows(text, true) {
-            if let Some(z) = self.parse_row(text, &row, &mut splitter, &mut parsed) {
-                parsed.end_before(&text[z + 1..]);
-                break;
+            let is_plain = !row.unclosed && row.lines == 1 && row.bytes.len() <= MAX_RECORD;
+            if !(is_plain
+                && matcher.add(text, row.bytes.clone(), |rest| self.field_length(rest), &mut parsed))
+            {
+                if let Some(z) = self.parse_row(text, &row, &mut splitter, &mut parsed) {
+                    parsed.end_before(&text[z + 1..]);
+                    break;
+                }
+                if is_plain {
+                    matcher.miss(|| self.pattern(&text[row.bytes.clone()], &mut splitter));
+                }
             }
             parsed.lines += row.lines;
         }
@@ -102,19 +111,6 @@ impl Csv {
         if line::is_empty(written) || (!is_whole && line::is_comment(written)) {
             return None;
         }
-        if is_whole
-            && !row.unclosed
-            && let Some(grid) = self.plain_nine(fields.get(self.roles.puzzle.columns.start))
-        {
-            let answer = || {
-                self.roles
-                    .answer
-                    .as_ref()
-                    .map_or(Err(ParseError::NoBoard), |answer| answer.board(&self.notation, value))
-            };
-            parsed.push_view(bytes, Ok((&grid).into()), answer);
-            return None;
-        }
         let puzzle = self.roles.puzzle.board(&self.notation, value);
         if puzzle.is_err() && (line::is_end(written) || self.is_line(written, is_whole)) {
             return Lines::of_boards(&self.notation).parse_line(text, bytes, parsed);
@@ -132,15 +128,6 @@ impl Csv {
             _ => parsed.push_fault(bytes, misshapen()),
         }
         None
-    }
-
-    /// The fast path: a puzzle's field that is just 81 figures and points.
-    #[inline(always)]
-    fn plain_nine(&self, field: &[u8]) -> Option<Grid> {
-        let applies = self.notation.is_nine()
-            && self.roles.puzzle.columns.len() == 1
-            && !self.roles.puzzle.is_inside_text();
-        unbroken_nine(field.try_into().ok().filter(|_| applies)?)
     }
 
     /// Whether a row of a list is laid out in a way of its own, or ends the file.

@@ -130,6 +130,12 @@ impl Splitter {
         Fields { text: &self.unquoted, ranges: &self.fields }
     }
 
+    /// Where a row's fields are, inside their quotes, unless one has a quote within quotes.
+    pub fn places(&mut self, row: &[u8]) -> Option<&[Range<usize>]> {
+        self.fields.clear();
+        self.split_in_place(row).map(|()| self.fields.as_slice())
+    }
+
     /// The fast path: unless a field has a quote within quotes, all can be used where they lie.
     #[inline]
     fn split_in_place(&mut self, row: &[u8]) -> Option<()> {

@@ -1,7 +1,9 @@
 //! Reads rows of JSON.
 
 use super::json::{at_path, bare, entries, value, walk};
+use super::learn::value_length;
 use crate::formats::fields::{DEEPEST_PATH, Evidence, MOST_NESTED, Reading, Role, Roles, SAMPLE_ROWS};
+use crate::formats::pattern::Matcher;
 use crate::formats::{Needs, Parsed, lines};
 use crate::model::{AnyGrid, ParseError};
 use crate::notation::value::{MAX_RECORD, Value};
@@ -91,10 +93,13 @@ impl Jsonl {
         let roles = self.roles.iter().flat_map(Roles::iter);
         let wanted: Vec<usize> = roles.flat_map(|role| role.columns.clone()).collect();
         let mut values = vec![None; self.keys.len()];
+        let mut matcher = Matcher::new(self.notation.size);
         for place in lines(text) {
             let row = &text[place.clone()];
             if row.len() > MAX_RECORD {
                 parsed.push_fault(0..0, ParseError::TooLong);
+            } else if matcher.add(text, place.clone(), value_length, &mut parsed) {
+                // It is written as an earlier row was.
             } else if line::is_end(row) {
                 parsed.end_before(&text[place.end..]);
                 break;
@@ -103,6 +108,7 @@ impl Jsonl {
                     Ok((puzzle, answer)) => parsed.push(place, puzzle, || answer),
                     Err(fault) => parsed.push_fault(place, fault),
                 }
+                matcher.miss(|| self.pattern(row));
             }
             parsed.lines += 1;
         }

@@ -1,6 +1,7 @@
 //! A line for each of a board's rows, with any frames and titles between.
 
 use super::Lines;
+use super::regular::Regular;
 use crate::formats::{Parsed, line_at, lines, whole_lines};
 use crate::model::ParseError;
 use crate::notation::Notation;
@@ -9,16 +10,20 @@ use crate::notation::line;
 use crate::notation::row::{Blanks, Row};
 use std::ops::Range;
 
+/// How many of the first grids are tried as the model for the rest.
+const MODELS: usize = 3;
+
 pub struct Grids {
     pub notation: Notation,
     blanks: Blanks,
     /// Whether a spreadsheet's empty row follows each grid, where empty fields are blanks too.
     spacer: bool,
+    pub(in crate::formats) regular: Option<Regular>,
 }
 
 impl Grids {
     pub fn new(notation: &Notation) -> Grids {
-        Grids { notation: *notation, blanks: Blanks::default(), spacer: false }
+        Grids { notation: *notation, blanks: Blanks::default(), spacer: false, regular: None }
     }
 
     /// Gives `None` unless `head` has most of a grid.
@@ -37,6 +42,10 @@ impl Grids {
         let mut spacers = rows.iter().skip(side).step_by(side + 1).peekable();
         grids.spacer =
             spacers.peek().is_some() && spacers.all(|row| line::is_empty(&head[row.bytes.clone()]));
+        if !grids.spacer {
+            let learn = |rows| Regular::learn(notation, head, rows, |text| grids.parse(text));
+            grids.regular = rows.windows(side + 1).take(MODELS * side).find_map(learn);
+        }
         rows.windows(rows.len().clamp(1, side)).any(|rows| whole(rows) > side / 2).then_some(grids)
     }
 
@@ -72,6 +81,9 @@ impl Grids {
     /// order are a grid even before the gap after them has come.
     pub fn cut(&self, text: &[u8], live: bool) -> Option<usize> {
         let text = &text[..whole_lines(text)?];
+        if let Some(end) = self.regular.as_ref().and_then(|regular| regular.last_clear(text)) {
+            return Some(end);
+        }
         let (gather, side) = (Gather(&self.notation), self.notation.size.side());
         let after = |row: &Entry| line_at(text, row.bytes.start).1;
         let rows_from = |start: usize| {
@@ -86,6 +98,9 @@ impl Grids {
         if let Some(rows) = tail.windows(side + 1).rfind(|rows| gather.stands_clear(rows)) {
             return Some(after(&rows[side]));
         }
+        if let Some(end) = self.regular_start(text) {
+            return Some(end);
+        }
         let (rows, mut done) = (rows_from(0), 0);
         while let rest @ [_, ..] = &rows[done..] {
             let is_prompt = live && !self.spacer && gather.is_complete(rest);
@@ -97,10 +112,29 @@ impl Grids {
         if done == rows.len() { Some(text.len()) } else { rows[..done].last().map(after) }
     }
 
+    /// Where the regular grids end, if the first row of `text` starts one.
+    fn regular_start(&self, text: &[u8]) -> Option<usize> {
+        let (regular, mut rows) = (self.regular.as_ref()?, Vec::new());
+        let first =
+            lines(text).find(|line| self.note(text, line.clone(), 0, &mut rows) || !rows.is_empty())?;
+        Some(first.start + regular.length_of_all(&text[first.start..])).filter(|&end| end > first.start)
+    }
+
     pub fn parse(&self, text: &[u8]) -> Parsed {
-        let (mut parsed, mut rows, mut count) =
-            (Parsed::new(&self.notation, text.len() / 90, false), Vec::new(), 0);
-        for line in lines(text) {
+        let mut parsed = Parsed::new(&self.notation, text.len() / 90, false);
+        let (mut rows, mut count, mut at) = (Vec::new(), 0, 0);
+        while at < text.len() {
+            if let Some(regular) = self.regular.as_ref().filter(|regular| regular.starts(&text[at..])) {
+                self.take_records(&mut rows, &mut parsed, |rows| self.is_settled(rows));
+                if rows.is_empty() {
+                    parsed.lines = count;
+                    at = regular.add_all(text, at, &mut parsed);
+                    count = parsed.lines;
+                    continue;
+                }
+            }
+            let line;
+            (line, at) = line_at(text, at);
             let alone = self.note(text, line.clone(), count, &mut rows);
             let content = text[line.clone()].trim_ascii_end();
             let last_row = rows.last_mut().filter(|entry| entry.line == count && entry.row.is_ok());
@@ -126,8 +160,19 @@ impl Grids {
     /// Turns rows that nothing can follow into records.
     fn flush(&self, rows: &mut Vec<Entry>, parsed: &mut Parsed) {
         gather::add(rows, Row::Text, 0, 0..0);
+        self.take_records(rows, parsed, |_| true);
+    }
+
+    /// Whether no further rows could change the first record.
+    fn is_settled(&self, rows: &[Entry]) -> bool {
+        let gather = Gather(&self.notation);
+        gather.is_closed(rows) || rows.len() > gather.lookahead()
+    }
+
+    /// Turns the first rows into records, while what is left passes a test.
+    fn take_records(&self, rows: &mut Vec<Entry>, parsed: &mut Parsed, test: impl Fn(&[Entry]) -> bool) {
         let mut rest = rows.as_slice();
-        while !rest.is_empty() {
+        while !rest.is_empty() && test(rest) {
             let (record, next) = self.first_record(rest);
             if let record @ [first, ..] = &rest[record] {
                 parsed.lines = first.line;
@@ -136,6 +181,7 @@ impl Grids {
             }
             rest = &rest[next..];
         }
-        rows.clear();
+        let taken = rows.len() - rest.len();
+        rows.drain(..taken);
     }
 }

@@ -2,8 +2,10 @@
 
 use crate::formats::fields::SAMPLE_ROWS;
 use crate::formats::jsonl::json;
+use crate::formats::pattern::{Matcher, Pattern};
 use crate::formats::{Needs, Parsed, line_at, lines, refusal};
 use crate::model::{Answers, GridView, ParseError, Remedy, Size};
+use crate::notation::template::{Spelling, Template};
 use crate::notation::value::{MAX_RECORD, Value};
 use crate::notation::{Notation, cells, line, marks};
 use fearless_simd::{Level, dispatch};
@@ -63,7 +65,7 @@ impl Lines {
     pub fn parse(&self, text: &[u8]) -> Parsed {
         let mut parsed =
             Parsed::new(&self.notation, text.len() / (self.notation.size.cells() + 1) + 1, self.answers);
-        let mut at = 0;
+        let (mut matcher, mut at) = (Matcher::new(self.notation.size), 0);
         loop {
             at = self.clean_lines(text, at, &mut parsed);
             if at == text.len() {
@@ -71,12 +73,23 @@ impl Lines {
             }
             let line;
             (line, at) = line_at(text, at);
-            if let Some(z) = self.parse_line(text, line, &mut parsed) {
-                parsed.end_before(&text[z + 1..]);
-                return parsed;
+            if !matcher.add(text, line.clone(), |_| None, &mut parsed) {
+                if let Some(z) = self.parse_line(text, line.clone(), &mut parsed) {
+                    parsed.end_before(&text[z + 1..]);
+                    return parsed;
+                }
+                matcher.miss(|| self.pattern(&text[line]));
             }
             parsed.lines += 1;
         }
+    }
+
+    fn pattern(&self, line: &[u8]) -> Option<Pattern> {
+        if self.answers_only || line.len() > MAX_RECORD || line::is_comment(line) {
+            return None;
+        }
+        let board = self.notation.puzzle(line)?.board.ok()?;
+        Template::learn(&self.notation, Spelling::Symbols, line, &board).map(Pattern::of_puzzle)
     }
 
     /// Adds a line's records. Gives the place of the `Z` that ends the file, if the line has it.
@@ -178,7 +191,7 @@ fn add_lines(
     while let Some((cells, next)) = line_of(digits.len(), text, at)
         && read(cells, digits)
     {
-        parsed.push_view(at..at + cells.len(), Ok(GridView::new(size, digits)), || Err(ParseError::NoBoard));
+        parsed.push_clean(at..at + cells.len(), GridView::new(size, digits), Err(&ParseError::NoBoard));
         parsed.lines += 1;
         at = next;
     }

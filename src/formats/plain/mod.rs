@@ -2,6 +2,7 @@
 
 mod grids;
 mod lines;
+mod regular;
 mod rows;
 mod text;
 pub mod write;

@@ -3,7 +3,7 @@
 use crate::formats::table::write_numbers;
 use crate::formats::{Format, Origins, Style};
 use crate::model::{Batch, Kind, Records, Schema, Status, Value, Values};
-use crate::notation::draw::{self, Ink};
+use crate::notation::draw::{self, Drawing, Ink};
 
 /// The input's own records, each with its own line end.
 pub fn as_written(spaced: bool, records: &Records, origins: &Origins) -> Vec<u8> {
@@ -48,7 +48,9 @@ pub fn encode(style: &Style, spaced: bool, records: &Records, batch: &Batch) -> 
         }
         return out;
     }
-    let mut out = Vec::new();
+    let drawing = grids.then(|| Drawing::new(batch.boards.size(), symbols));
+    let mut out =
+        Vec::with_capacity(records.rows.len() * drawing.as_ref().map_or(0, |drawing| drawing.length() + 1));
     for (record, (&status, &row)) in records.statuses.iter().zip(&records.rows).enumerate() {
         out.extend_from_slice(if spaced { b"\n" } else { b"" });
         let separator = if spaced { b'\n' } else { b'\t' };
@@ -56,15 +58,13 @@ pub fn encode(style: &Style, spaced: bool, records: &Records, batch: &Batch) -> 
         for (index, column) in style.schema.columns.iter().enumerate() {
             match records.value(record, index, column.kind) {
                 Value::Null => continue,
-                Value::Board(board) if grids && board.marks.is_none() => {
-                    let puzzle = (style.colour && column.kind == Kind::Solution)
-                        .then(|| batch.boards.grids().get(row as usize));
-                    draw::grid(
-                        board,
-                        symbols,
-                        |cell| puzzle.map_or(Ink::Plain, |puzzle| Ink::against(puzzle, cell)),
-                        &mut out,
-                    );
+                Value::Board(board) if let (Some(drawing), None) = (&drawing, board.marks) => {
+                    if style.colour && column.kind == Kind::Solution {
+                        let puzzle = batch.boards.grids().get(row as usize);
+                        draw::grid(board, symbols, |cell| Ink::against(puzzle, cell), &mut out);
+                    } else {
+                        drawing.add(board.digits, &mut out);
+                    }
                     out.pop();
                 }
                 Value::Board(board) => board.write(symbols, &mut out),
