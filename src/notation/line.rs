@@ -72,6 +72,13 @@ impl Notation {
     /// Whether a line is a board, whole or damaged, or the word that ninefold prints in place of one; and
     /// not a comment, a title or the rule under one.
     pub(crate) fn is_record(&self, line: &[u8]) -> bool {
+        if matches!(line.trim_ascii(), b"unsolvable" | b"multiple" | b"gave-up" | b"invalid") {
+            return true;
+        }
+        // So short a line, as a grid's row is, could only be what a spreadsheet has made of a board.
+        if line.len() < self.damaged_length().min(81) && memchr::memchr2(b'e', b'E', line).is_none() {
+            return false;
+        }
         // A row of candidates may have as many digits as half a board.
         if self.marks && matches!(Row::new(self, line, Blanks::default()), Row::Cells(row) if row.has_marks) {
             return false;
@@ -84,8 +91,7 @@ impl Notation {
             && self.count(line) + memchr::memchr_iter(b' ', line).count() == line.len();
         let line = line.trim_ascii();
         let is_decoration = marks < 8 && !tokens(line).any(|token| token.text.len() == cells);
-        let is_word = matches!(line, b"unsolvable" | b"multiple" | b"gave-up" | b"invalid");
-        is_word || blanks_are_spaces || (!is_decoration && !is_comment(line) && self.find(line).is_some())
+        blanks_are_spaces || (!is_decoration && !is_comment(line) && self.find(line).is_some())
     }
 
     /// The line's puzzle: its first board, unless that is a full grid and so may only be the solution of
