@@ -4,7 +4,7 @@
 //! tight, a digit with two placements left in a chute is just as narrow a choice and settles much more,
 //! so the best of those is taken instead.
 
-use super::chute::{Bands, Chutes, LONE, MANY, Stacks, lone_place};
+use super::chute::{Bands, Chutes, LONE_PLACES, MANY, Stacks};
 use super::cut::Cut;
 use super::mask::{size, size_shift};
 use super::placement::{Placements, Triads};
@@ -138,9 +138,8 @@ impl<V> Choices<V> {
 #[inline(always)]
 fn in_every_lane<S: Simd, V: Vector<S>>(simd: S, lone: &[V]) -> [V; MANY] {
     let mut cells = [V::splat(simd, 0); MANY];
-    for (cell, vector) in cells.iter_mut().enumerate() {
-        let (place, lane) = lone_place(cell);
-        *vector = V::splat(simd, lone[..LONE][place][lane]);
+    for (cell, &(place, lane)) in cells.iter_mut().zip(&LONE_PLACES) {
+        *cell = V::splat(simd, lone[usize::from(place)][usize::from(lane)]);
     }
     cells
 }

@@ -16,6 +16,7 @@
 use super::vector::{LaneSet, Vector, lanes_with};
 use crate::model::geometry::TRIADS;
 use fearless_simd::prelude::*;
+use std::{hint, ops::Range};
 
 /// How many vectors hold many boards, and a lone one.
 pub const MANY: usize = 81;
@@ -33,10 +34,15 @@ pub const LONE_CELLS: [[u8; 16]; LONE] = {
     cells
 };
 
-/// The vector of a lone board that holds a cell, and the lane.
-pub const fn lone_place(cell: usize) -> (usize, usize) {
-    (cell / 9 % 3 * 3 + cell % 3, cell / 27 * 4 + cell % 9 / 3)
-}
+/// For each cell, the vector of a lone board that holds it, and the lane.
+pub const LONE_PLACES: [(u8, u8); 81] = {
+    let (mut places, mut cell) = ([(0, 0); 81], 0);
+    while cell < 81 {
+        places[cell as usize] = (cell / 9 % 3 * 3 + cell % 3, cell / 27 * 4 + cell % 9 / 3);
+        cell += 1;
+    }
+    places
+};
 
 /// The bands or the stacks of cells that lie in `N` vectors.
 pub struct Chutes<const N: usize, const STACKS: bool>;
@@ -48,14 +54,21 @@ impl<const N: usize, const STACKS: bool> Chutes<N, STACKS> {
     /// How many chutes have vectors of their own, and how many squares of each.
     pub const APART: usize = if N == LONE { 1 } else { 3 };
 
+    /// The numbers of a chute's lines. Hiding the end keeps a loop over many boards' lines a loop: unrolled,
+    /// it runs out of registers.
+    #[inline(always)]
+    pub fn lines() -> Range<usize> {
+        0..if N == MANY { hint::black_box(3).min(3) } else { 3 }
+    }
+
     /// The vector that holds cell `i` of a triad.
     #[inline(always)]
     pub const fn at(chute: usize, line: usize, square: usize, i: usize) -> usize {
         match (N, STACKS) {
             (LONE, false) => line * 3 + i,
             (LONE, true) => i * 3 + line,
-            (_, false) => chute * 27 + TRIADS[0][line][square][i] as usize,
-            (_, true) => chute * 3 + TRIADS[3][line][square][i] as usize,
+            (_, false) => chute * 27 + line * 9 + square * 3 + i,
+            (_, true) => chute * 3 + line + square * 27 + i * 9,
         }
     }
 

@@ -5,6 +5,7 @@ use super::branch::Choices;
 use super::frame::Frame;
 use super::propagate::{SWEEPS, Verdict, round};
 use super::tiles::flip;
+use super::twins::twins;
 use super::vector::{LaneSet, MAX_LANES, Vector, each};
 use fearless_simd::Simd;
 
@@ -33,6 +34,8 @@ pub type Pending = [Branches; MAX_LANES];
 pub struct Stops {
     /// Lanes that hold a solution.
     pub solved: LaneSet,
+    /// Counting lanes that hold a board with exactly two solutions.
+    pub twins: LaneSet,
     /// Lanes that have tried every branch.
     pub exhausted: LaneSet,
 }
@@ -44,6 +47,8 @@ pub struct Lanes<'a, S, V> {
     choices: Choices<V>,
     pending: &'a mut Pending,
     busy: LaneSet,
+    /// The lanes whose solutions are only counted.
+    counting: LaneSet,
     /// The sweeps run so far, and what that was when each lane started.
     clock: u64,
     since: [u64; MAX_LANES],
@@ -55,7 +60,7 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
     pub fn new(simd: S, pending: &'a mut Pending) -> Self {
         let (cells, choices) = ([V::splat(simd, 0); 81], Choices::none(simd));
         let (since, guesses) = ([0; MAX_LANES], [0; MAX_LANES]);
-        Lanes { simd, cells, choices, pending, busy: 0, clock: 0, since, guesses }
+        Lanes { simd, cells, choices, pending, busy: 0, counting: 0, clock: 0, since, guesses }
     }
 
     #[inline(always)]
@@ -86,6 +91,13 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
     #[inline(always)]
     pub fn stop(&mut self, lane: usize) {
         self.busy &= !(1 << lane);
+        self.counting &= self.busy;
+    }
+
+    /// Lets a busy lane stop at two solutions that it has not told apart.
+    #[inline(always)]
+    pub fn only_count(&mut self, lane: usize) {
+        self.counting |= 1 << lane;
     }
 
     /// Moves a lane on to its next branch, if it has one.
@@ -121,7 +133,7 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
     /// At least one lane must be busy.
     #[inline(always)]
     pub fn step(&mut self) -> Stops {
-        let Verdict { solved, mut dead, stuck, .. } = self.deduce();
+        let (Verdict { solved, mut dead, stuck, .. }, twins) = self.deduce();
         for lane in each(stuck) {
             match self.choices.cuts(lane) {
                 Some(cuts) => {
@@ -135,27 +147,30 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
         for lane in each(dead) {
             exhausted |= LaneSet::from(!self.backtrack(lane)) << lane;
         }
-        Stops { solved, exhausted }
+        Stops { solved, twins, exhausted }
     }
 
-    /// The vector half of a step, compiled once for all callers.
+    /// The vector half of a step, compiled once for all callers. It also gives the twins.
     #[inline(never)]
-    fn deduce(&mut self) -> Verdict {
+    fn deduce(&mut self) -> (Verdict, LaneSet) {
         let simd = self.simd;
         simd.vectorize(
             #[inline(always)]
             || {
                 flip(simd, &mut self.cells);
-                let verdict = loop {
+                let stops = loop {
                     self.clock += SWEEPS;
                     let mut verdict = round(simd, &mut self.cells, self.busy);
+                    let open = self.counting & !(verdict.solved | verdict.dead);
+                    let twins = if open == 0 { 0 } else { twins(simd, &self.cells, open) };
+                    verdict.stuck &= !twins;
                     verdict.stuck = self.choices.choose(simd, &self.cells, &verdict);
-                    if verdict.solved | verdict.dead | verdict.stuck != 0 {
-                        break verdict;
+                    if verdict.solved | verdict.dead | verdict.stuck | twins != 0 {
+                        break (verdict, twins);
                     }
                 };
                 flip(simd, &mut self.cells);
-                verdict
+                stops
             },
         )
     }

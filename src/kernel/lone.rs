@@ -3,9 +3,10 @@
 
 use super::Work;
 use super::branch::Choices;
-use super::chute::{LONE, LONE_CELLS, lone_place};
+use super::chute::LONE;
 use super::frame::Frame;
 use super::propagate::{SWEEPS, round};
+use super::vector::three;
 use fearless_simd::{prelude::*, u16x16};
 
 /// A lone board's candidates.
@@ -17,19 +18,20 @@ impl Squares {
     #[inline(always)]
     pub fn new(frame: &Frame) -> Squares {
         let mut masks = [[0; 16]; LONE];
-        for (mask, &cell) in masks.as_flattened_mut().iter_mut().zip(LONE_CELLS.as_flattened()) {
-            *mask = frame.0[usize::from(cell)];
-        }
+        three!(|row, column| {
+            let squares = three!(|band, stack| frame.0[band * 27 + row * 9 + stack * 3 + column]);
+            let padded = three!(|band| [squares[band][0], squares[band][1], squares[band][2], squares[band][0]]);
+            masks[row * 3 + column].copy_from_slice([padded[0], padded[1], padded[2], padded[0]].as_flattened());
+        });
         Squares(masks)
     }
 
     #[inline(always)]
     pub fn frame(&self) -> Frame {
         let mut masks = [0; 81];
-        for (cell, mask) in masks.iter_mut().enumerate() {
-            let (place, lane) = lone_place(cell);
-            *mask = self.0[place][lane];
-        }
+        three!(|band, row| three!(|stack, column| {
+            masks[band * 27 + row * 9 + stack * 3 + column] = self.0[row * 3 + column][band * 4 + stack];
+        }));
         Frame(masks)
     }
 }

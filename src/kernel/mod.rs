@@ -19,6 +19,7 @@ mod search;
 mod stint;
 mod survey;
 mod tiles;
+mod twins;
 mod vector;
 mod weighted;
 

@@ -10,7 +10,7 @@ use fearless_simd::Simd;
 /// One value for each triad of a chute, by line and square.
 pub type Triads<V> = [[V; 3]; 3];
 
-/// One value for each placement, by the square in which it crosses the first line.
+/// One value for each placement, by the square in which it crosses a line: the first, unless said otherwise.
 #[derive(Clone, Copy)]
 pub struct Placements<V> {
     pub falling: [V; 3],
@@ -23,22 +23,21 @@ pub const fn covers(number: usize, line: usize, square: usize) -> bool {
 }
 
 impl<const N: usize, const STACKS: bool> Chutes<N, STACKS> {
-    /// The values on each placement's three triads.
+    /// The same placements, by the squares in which they cross the next line.
     #[inline(always)]
-    pub fn along<S: Simd, V: Vector<S>>(triads: &Triads<V>) -> Placements<[V; 3]> {
+    pub fn next_line<S: Simd, V: Vector<S>>(placements: Placements<V>) -> Placements<V> {
         Placements {
-            falling: three!(|k, line| Self::beside(triads[line], k, line)),
-            rising: three!(|k, line| Self::beside(triads[line], k, 3 - line)),
+            falling: three!(|square| Self::beside(placements.falling, square, 2)),
+            rising: three!(|square| Self::beside(placements.rising, square, 1)),
         }
     }
 
-    /// For each placement, the digits that all three of its triads may hold.
+    /// For each placement, the digits that all three of its triads have.
     #[inline(always)]
-    pub fn possible<S: Simd, V: Vector<S>>(may: &Triads<V>) -> Placements<V> {
-        let Placements { falling, rising } = Self::along(may);
+    pub fn possible<S: Simd, V: Vector<S>>(&[top, middle, bottom]: &Triads<V>) -> Placements<V> {
         Placements {
-            falling: three!(|k| falling[k][0] & falling[k][1] & falling[k][2]),
-            rising: three!(|k| rising[k][0] & rising[k][1] & rising[k][2]),
+            falling: three!(|k| top[k] & Self::beside(middle, k, 1) & Self::beside(bottom, k, 2)),
+            rising: three!(|k| top[k] & Self::beside(middle, k, 2) & Self::beside(bottom, k, 1)),
         }
     }
 }

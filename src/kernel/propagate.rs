@@ -57,8 +57,8 @@ pub fn round<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &mut [V; N],
         (sum, emptiest) = (sum.saturating_add(a + b + c), emptiest.min(a.min(b).min(c)));
     }
     // Every triad holds exactly three digits. A contradiction lasts, so the last sweep sees them all.
-    let alive =
-        busy & boards_with::<S, V, N>((signs.most ^ signs.fewest) | (emptiest.min(V::splat(simd, 1)) ^ 1), 0);
+    let empty = V::splat(simd, 1).saturating_sub(emptiest);
+    let alive = busy & boards_with::<S, V, N>((signs.most ^ signs.fewest) | empty, 0);
     // With this sum and no empty cell, rows that each have every digit have one digit in each cell.
     let filled = alive & lanes_with(total::<S, V, N>(sum), 9 * ALL);
     let solved = if filled == 0 { 0 } else { filled & complete(simd, cells) };
@@ -90,7 +90,7 @@ fn sweep<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &mut [V; N]) -> 
 
 /// The boards in which every unit has all nine digits.
 #[inline(always)]
-fn complete<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &[V; N]) -> LaneSet {
+pub fn complete<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &[V; N]) -> LaneSet {
     let mut common = V::splat(simd, ALL);
     for chute in 0..Bands::<N>::APART {
         common &= Bands::in_every_unit(cells, chute) & Stacks::in_every_unit(cells, chute);
@@ -104,49 +104,46 @@ impl<const N: usize, const STACKS: bool> Chutes<N, STACKS> {
     fn pass<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; N], chute: usize, signs: &mut Signs<V>) {
         let (zero, three) = (V::splat(simd, 0), 3 << size_shift(simd));
 
-        // From cells to triads: a triad must hold its placed digits, or all it may if those are three.
-        let (mut may, mut must) = ([[zero; 3]; 3], [[zero; 3]; 3]);
-        three!(|line, square| if square < Self::APART {
-            let triad = three!(|i| cells[Self::at(chute, line, square, i)]);
-            let placed = union(three!(|i| if_single(triad[i])));
-            let any = union(triad);
-            let size = size(any);
-            signs.fewest = signs.fewest.min(size);
-            signs.may = signs.may.saturating_add(size);
-            may[line][square] = any;
-            must[line][square] = size.simd_eq(three).select(any, placed);
-        });
-
-        // From triads to placements: one survives if it covers every triad that must hold the digit.
-        let (possible, musts) = (Self::possible(&may), Self::along(&must));
-        let claimed = Placements {
-            falling: three!(|k| union(musts.falling[k])),
-            rising: three!(|k| union(musts.rising[k])),
-        };
-        let open = Placements {
-            falling: three!(|k| possible.falling[k] & !others(Self::round_from(claimed.falling, k), 0)),
-            rising: three!(|k| possible.rising[k] & !others(Self::round_from(claimed.rising, k), 0)),
-        };
-
-        // Back to cells: a triad that must hold three digits may hold no others.
-        three!(|line, square| if square < Self::APART {
-            let (falling, rising) =
-                (Self::round_from(open.falling, square), Self::round_from(open.rising, square));
-            let (down, up) = ((3 - line) % 3, line);
-            let may = falling[down] | rising[up];
-            let must = !(others(falling, down) | others(rising, up)) & ALL;
-            let size = size(must);
-            signs.most = signs.most.max(size);
-            signs.must = signs.must.saturating_add(size);
-            let may = size.simd_eq(three).select(must, may);
-            let old = three!(|i| cells[Self::at(chute, line, square, i)]);
-            three!(|i| {
-                // A digit that the triad must hold and only one cell can is that cell's digit. One that a
-                // band leaves a single place is found in the stack, so the bands need not look.
-                let hidden = if STACKS { must & !others(old, i) } else { zero };
-                cells[Self::at(chute, line, square, i)] = old[i] & hidden.simd_eq(0).select(may, hidden);
+        // A placement stays open for the digits that each of its three triads allows.
+        let mut open = Placements { falling: [!zero; 3], rising: [!zero; 3] };
+        for line in Self::lines() {
+            // A triad must hold its placed digits, or all that it may if those are three.
+            let (mut may, mut must) = ([zero; 3], [zero; 3]);
+            three!(|square| if square < Self::APART {
+                let triad = three!(|i| cells[Self::at(chute, line, square, i)]);
+                let placed = union(three!(|i| if_single(triad[i])));
+                may[square] = union(triad);
+                let size = size(may[square]);
+                signs.fewest = signs.fewest.min(size);
+                signs.may = signs.may.saturating_add(size);
+                must[square] = size.simd_eq(three).select(may[square], placed);
             });
-        });
+            let allowed = three!(|square| may[square] & !others(Self::round_from(must, square), 0));
+            open = Self::next_line(Placements {
+                falling: three!(|square| open.falling[square] & allowed[square]),
+                rising: three!(|square| open.rising[square] & allowed[square]),
+            });
+        }
+
+        for line in Self::lines() {
+            let may = three!(|square| open.falling[square] | open.rising[square]);
+            open = Self::next_line(open);
+            three!(|square| if square < Self::APART {
+                // A triad must hold what the rest of its line may not. If that is three digits, it holds no others.
+                let must = !others(Self::round_from(may, square), 0) & ALL;
+                let size = size(must);
+                signs.most = signs.most.max(size);
+                signs.must = signs.must.saturating_add(size);
+                let may = size.simd_eq(three).select(must, may[square]);
+                let old = three!(|i| cells[Self::at(chute, line, square, i)]);
+                three!(|i| {
+                    // A digit that the triad must hold and only one cell can is that cell's digit. One that a
+                    // band leaves a single place is found in the stack, so the bands need not look.
+                    let hidden = if STACKS { must & !others(old, i) } else { zero };
+                    cells[Self::at(chute, line, square, i)] = old[i] & hidden.simd_eq(0).select(may, hidden);
+                });
+            });
+        }
     }
 
     /// The digits that every line of a chute has and, in a band, every square.

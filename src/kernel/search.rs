@@ -92,7 +92,7 @@ impl<F: Feed> Task for Search<'_, F> {
             }
             let stops = lanes.step();
             let mut done = stops.exhausted;
-            for lane in each(stops.solved) {
+            for lane in each(stops.solved | stops.twins) {
                 let tally = &mut tallies[lane];
                 tally.add_solution(lanes.work(lane));
                 if tally.count == 1
@@ -100,9 +100,12 @@ impl<F: Feed> Task for Search<'_, F> {
                 {
                     lanes.solution(lane, digits);
                 }
-                if tally.count == self.limit || !lanes.backtrack(lane) {
+                tally.count += u64::from(stops.twins >> lane & 1);
+                if tally.count >= self.limit || !lanes.backtrack(lane) {
                     done |= 1 << lane;
-                } else if tally.count == LONG {
+                } else if tally.count == 2 {
+                    lanes.only_count(lane);
+                } else if tally.count >= LONG {
                     uncounted.push(Uncounted {
                         board: tally.board,
                         branches: lanes.hand_over(lane).rev().collect(),
@@ -160,7 +163,7 @@ impl<F: Feed> Search<'_, F> {
     #[inline(always)]
     fn finish(&mut self, tally: &Tally, work: Work) {
         let work = if tally.count >= 2 { tally.work } else { work };
-        let mut outcome = Outcome { count: tally.count, work, first: (), unfinished: None };
+        let mut outcome = Outcome { count: tally.count.min(self.limit), work, first: (), unfinished: None };
         if work.guesses > self.most_guesses {
             // How far the search ran past the bound depends on the neighbours, so none of that may show.
             outcome.count = u64::from(tally.count > 0 && tally.first_guesses <= self.most_guesses);

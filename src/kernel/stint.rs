@@ -42,6 +42,9 @@ impl Task for Stint<'_> {
         loop {
             for (lane, branch) in each(lanes.idle()).zip(&self.branches[progress.len()..]) {
                 lanes.start(lane, branch);
+                if !self.keep_solutions {
+ lanes.only_count(lane);
+}
                 branch_of[lane] = progress.len();
                 progress.push(Progress::default());
             }
@@ -51,9 +54,9 @@ impl Task for Stint<'_> {
             let stops = lanes.step();
             each(stops.exhausted).for_each(|lane| lanes.stop(lane));
             let mut aside = 0;
-            for lane in each(stops.solved) {
+            for lane in each(stops.solved | stops.twins) {
                 let progress = &mut progress[branch_of[lane]];
-                progress.count += 1;
+                progress.count += 1 + u64::from(stops.twins >> lane & 1);
                 if self.keep_solutions {
                     let mut solution = Grid::EMPTY;
                     lanes.solution(lane, &mut solution.0);
