@@ -20,8 +20,10 @@ impl Squares {
         let mut masks = [[0; 16]; LONE];
         three!(|row, column| {
             let squares = three!(|band, stack| frame.0[band * 27 + row * 9 + stack * 3 + column]);
-            let padded = three!(|band| [squares[band][0], squares[band][1], squares[band][2], squares[band][0]]);
-            masks[row * 3 + column].copy_from_slice([padded[0], padded[1], padded[2], padded[0]].as_flattened());
+            let padded =
+                three!(|band| [squares[band][0], squares[band][1], squares[band][2], squares[band][0]]);
+            masks[row * 3 + column]
+                .copy_from_slice([padded[0], padded[1], padded[2], padded[0]].as_flattened());
         });
         Squares(masks)
     }

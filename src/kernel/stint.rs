@@ -43,8 +43,8 @@ impl Task for Stint<'_> {
             for (lane, branch) in each(lanes.idle()).zip(&self.branches[progress.len()..]) {
                 lanes.start(lane, branch);
                 if !self.keep_solutions {
- lanes.only_count(lane);
-}
+                    lanes.only_count(lane);
+                }
                 branch_of[lane] = progress.len();
                 progress.push(Progress::default());
             }

@@ -40,17 +40,14 @@ fn riffle_four<S: Simd, V: SimdInt<S>>(simd: S, v: [V; 4]) -> [V; 4] {
 #[inline(always)]
 fn zip<S: Simd, V: SimdInt<S>>(simd: S, a: V, b: V) -> (V, V) {
     // For each byte of the low half's result, its place in `a` followed by `b`.
-    let indices = const {
-        let bytes = size_of::<V::Element>();
-        let (mut indices, mut i) = ([0; 64], 0);
-        while i < 64 {
-            let element = i % 16 / bytes;
-            indices[i] = (i / 16 * 16 + (element / 2 + element % 2 * V::LEN) * bytes + i % bytes) as u8;
-            i += 1;
-        }
-        indices
-    };
-    let low = V::Bytes::from_slice(simd, &indices[..V::LEN * size_of::<V::Element>()]);
+    let low = V::Bytes::from_fn(
+        simd,
+        #[inline(always)]
+        |i| {
+            let (bytes, element) = (size_of::<V::Element>(), i % 16 / size_of::<V::Element>());
+            (i / 16 * 16 + (element / 2 + element % 2 * V::LEN) * bytes + i % bytes) as u8
+        },
+    );
     (a.concat_swizzle_dyn(b, low), a.concat_swizzle_dyn(b, low + 8))
 }
 
