@@ -127,10 +127,19 @@ fn readings(head: &[u8], needs: &Needs, settled: bool) -> io::Result<Vec<Reading
     }
     // One of ninefold's own words says that there are records, but not how they are laid out.
     let is_board = |line: &[u8]| notation.is_record(line) && notation.find(line).is_some();
-    let board = lines(head).find(|line| is_board(&head[line.clone()]));
-    let above_board = &head[..board.as_ref().map_or(head.len(), |line| line.start)];
+    let first_board = |text: &[u8]| lines(text).find(|line| is_board(&text[line.clone()]));
+    let grids_in = |text: &[u8]| allows(Format::Grid).then(|| Grids::fit(notation, text)).flatten();
+    // Grids that fill the start spare a search of the whole head.
+    let start = &head[..whole_lines(&head[..head.len().min(64 << 10)]).unwrap_or(0)];
+    if head.len() > 2 * start.len()
+        && first_board(start).is_none()
+        && let Some(grids) = grids_in(start).filter(|grids| grids.regular.is_some())
+    {
+        return Ok(vec![Reading::plain(Layout::Grids(grids), 0)]);
+    }
+    let board = first_board(head);
     let first = lines(head).find(|line| line.len() > MAX_RECORD || notation.is_record(&head[line.clone()]));
-    let grids = allows(Format::Grid).then(|| Grids::fit(notation, above_board)).flatten();
+    let grids = grids_in(&head[..board.as_ref().map_or(head.len(), |line| line.start)]);
     let reading = match (grids, first) {
         (Some(grids), _) => Reading::plain(Layout::Grids(grids), 0),
         (None, Some(_)) if from == Some(Format::Grid) => {

@@ -28,7 +28,10 @@ impl Outbox {
 
     /// Empties it into records whose one column is the boards.
     pub fn take(&mut self) -> Records {
-        let Outbox { rows, statuses, boards } = mem::replace(self, Outbox::new(self.boards.size()));
+        // As many again are likely to follow.
+        let room = Grids::with_capacity(self.boards.size(), self.rows.len());
+        let (rows, statuses) = (mem::take(&mut self.rows), mem::take(&mut self.statuses));
+        let boards = mem::replace(&mut self.boards, room);
         Records { rows, statuses, columns: vec![Values::Boards(boards)] }
     }
 }

@@ -7,13 +7,15 @@ use crate::model::Grid;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 use std::collections::VecDeque;
-use std::ops::ControlFlow;
+use std::{mem, ops::ControlFlow};
 
 /// A listing takes on another thread for each so many solutions that it has given, so that what is searched
 /// in vain beyond a limit stays a small part.
-const SOLUTIONS_FOR_A_THREAD: u64 = 1 << 14;
+const SOLUTIONS_FOR_A_THREAD: usize = 1 << 14;
 /// One thread hands over the solutions, which keeps about this many busy.
-const MOST_THREADS: usize = 16;
+const MOST_THREADS: usize = 6;
+/// No branch is searched that has more solutions than this before it, for each stint, waiting for their turn.
+const WAITING: usize = 1 << 13;
 
 /// A piece of one board's search.
 enum Piece {
@@ -36,17 +38,8 @@ impl Solver {
         let mut pieces: VecDeque<(usize, Piece)> = VecDeque::new();
         let (mut current, mut given, mut in_all) = (0, 0, 0);
         loop {
-            let threads = match in_all / SOLUTIONS_FOR_A_THREAD {
-                0 => 1,
-                more => rayon::current_num_threads().min(MOST_THREADS).min(1 + more as usize),
-            };
-            // Searching only near the front bounds the solutions that wait for their turn.
-            pieces.extend(fresh.by_ref().take((threads * BRANCHES).saturating_sub(pieces.len())));
-            if pieces.is_empty() {
-                return ControlFlow::Continue(());
-            }
-            self.advance(&mut pieces, limit, threads);
-            while let Some((board, piece)) = pieces.front() {
+            let mut ready = Vec::new();
+            while let Some((board, piece)) = pieces.front_mut() {
                 if *board != current {
                     (current, given) = (*board, 0);
                 }
@@ -54,40 +47,73 @@ impl Solver {
                     _ if given == limit => {}
                     Piece::Unsearched(_) => break,
                     Piece::Found(solutions) => {
-                        for (solution, _) in solutions.iter().zip(given..limit) {
-                            visit(current, solution)?;
-                            given += 1;
-                            in_all += 1;
-                        }
+                        solutions.truncate(usize::try_from(limit - given).unwrap_or(usize::MAX));
+                        given += solutions.len() as u64;
+                        in_all += solutions.len();
+                        ready.push((current, mem::take(solutions)));
                     }
                 }
                 pieces.pop_front();
             }
+            let mut hand_over = || {
+                let mut visit_all =
+                    |board, solutions: &[Grid]| solutions.iter().try_for_each(|one| visit(board, one));
+                ready.iter().try_for_each(|(board, solutions)| visit_all(*board, solutions))
+            };
+            let threads = match in_all / SOLUTIONS_FOR_A_THREAD {
+                0 => 1,
+                more => rayon::current_num_threads().min(MOST_THREADS).min(1 + more),
+            };
+            pieces.extend(fresh.by_ref().take((threads * BRANCHES).saturating_sub(pieces.len())));
+            if pieces.is_empty() {
+                return hand_over();
+            } else if threads == 1 {
+                hand_over()?;
+                self.advance(&mut pieces, limit, 1);
+            } else {
+                let mut flow = ControlFlow::Continue(());
+                rayon::in_place_scope(|scope| {
+                    // With two stints for each thread, this one still finds some when it has handed over.
+                    scope.spawn(|_| self.advance(&mut pieces, limit, 2 * threads));
+                    flow = hand_over();
+                });
+                flow?;
+            }
         }
     }
 
-    /// Deals the first pieces to a stint on each thread, and puts what became of each in its place.
-    fn advance(&self, pieces: &mut VecDeque<(usize, Piece)>, limit: u64, threads: usize) {
-        let front: Vec<_> = pieces.drain(..pieces.len().min(threads * BRANCHES)).collect();
+    /// Deals the first pieces to some stints, and puts what became of each in its place.
+    fn advance(&self, pieces: &mut VecDeque<(usize, Piece)>, limit: u64, stints: usize) {
+        let (mut branches, mut waiting) = (0, 0);
+        let is_near = |(_, piece): &&(usize, Piece)| {
+            let has_room = branches < BRANCHES.max(stints * BRANCHES / 2) && waiting < stints * WAITING;
+            match piece {
+                Piece::Found(solutions) => waiting += solutions.len(),
+                Piece::Unsearched(_) => branches += 1,
+            }
+            has_room
+        };
+        let near = pieces.iter().take_while(is_near).count();
+        let front: Vec<_> = pieces.drain(..near).collect();
         let unsearched = front.iter().filter_map(|(_, piece)| match piece {
             Piece::Unsearched(frame) => Some(&**frame),
             Piece::Found(_) => None,
         });
-        let stint = |thread: usize| {
-            let branches: Vec<_> = unsearched.clone().skip(thread).step_by(threads).copied().collect();
+        let stint = |number: usize| {
+            let branches: Vec<_> = unsearched.clone().skip(number).step_by(stints).copied().collect();
             // Threads take a while to meet.
-            let sweeps = if threads > 1 { 4 * SWEEPS } else { SWEEPS };
+            let sweeps = if stints > 1 { 4 * SWEEPS } else { SWEEPS };
             self.run(Stint { branches: &branches, sweeps, limit, keep_solutions: true }).into_iter()
         };
-        let mut progress = match threads {
+        let mut progress = match stints {
             1 => vec![stint(0)],
-            _ => (0..threads).into_par_iter().map(stint).collect(),
+            _ => (0..stints).into_par_iter().map(stint).collect(),
         };
         let (mut replaced, mut dealt) = (Vec::new(), 0);
         for (board, piece) in front {
             let mut searched = None;
             if let Piece::Unsearched(_) = piece {
-                searched = progress[dealt % threads].next();
+                searched = progress[dealt % stints].next();
                 dealt += 1;
             }
             match searched {

@@ -35,7 +35,15 @@ impl<'scope, T: Send + 'scope> Ahead<'_, 'scope, T> {
 
     fn take(&mut self) -> Option<T> {
         let result = self.started.pop_front()?.receive().expect("a task panicked");
-        self.window = (self.window + 1).min(2 * rayon::current_num_threads() - 1);
+        self.window = (self.window + 1).min(most_ahead());
         Some(result)
+    }
+}
+
+/// A task for each other thread and one to follow it, and some to spare while this one is busy with its own.
+fn most_ahead() -> usize {
+    match rayon::current_num_threads() {
+        1 => 1,
+        threads => 2 * threads + 3,
     }
 }

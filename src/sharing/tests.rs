@@ -29,7 +29,7 @@ fn pieces_come_in_order_and_few_are_made_before_they_are_taken() {
         };
         let take = |piece| {
             let ahead = made.load(SeqCst) - taken.len();
-            assert!(ahead <= (2 * threads).min(taken.len() + 2), "{ahead} after {}", taken.len());
+            assert!(ahead <= (2 * threads + 4).min(taken.len() + 2), "{ahead} after {}", taken.len());
             taken.push(piece);
             Ok::<(), ()>(())
         };

@@ -2,9 +2,12 @@
 
 use rayon::Yield;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
-/// A waiting thread looks for shared work at intervals that double between these.
+/// A waiting thread keeps looking for shared work for this long, since work tends to come in bursts.
+const WAKEFUL: Duration = Duration::from_micros(200);
+/// Then it looks at intervals that double between these.
 const SHORTEST_NAP: Duration = Duration::from_micros(50);
 const LONGEST_NAP: Duration = Duration::from_millis(5);
 
@@ -27,13 +30,19 @@ impl<T> Watched<T> {
     /// Locks the value once it is ready. Until then, a thread of a pool helps the others.
     pub fn help_until(&self, is_ready: impl Fn(&T) -> bool) -> MutexGuard<'_, T> {
         let (mut value, mut nap) = (self.lock(), SHORTEST_NAP);
+        let mut last_helped = None;
         while !is_ready(&value) {
             drop(value);
             let Some(found) = rayon::yield_now() else { return self.sleep_until(is_ready) };
-            value = self.lock();
             if found == Yield::Executed {
-                nap = SHORTEST_NAP;
-            } else if !is_ready(&value) {
+                (nap, last_helped) = (SHORTEST_NAP, Some(Instant::now()));
+            }
+            let is_wakeful = last_helped.is_some_and(|time| time.elapsed() < WAKEFUL);
+            if is_wakeful && found == Yield::Idle {
+                thread::yield_now();
+            }
+            value = self.lock();
+            if !is_wakeful && !is_ready(&value) {
                 value = self.changed.wait_timeout(value, nap).unwrap_or_else(PoisonError::into_inner).0;
                 nap = LONGEST_NAP.min(nap * 2);
             }

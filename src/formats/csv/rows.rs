@@ -78,7 +78,8 @@ fn closing_quote(text: &[u8], mut at: usize) -> Option<usize> {
 /// Splits rows into fields, reusing its buffers.
 pub struct Splitter {
     delimiter: u8,
-    unquoter: csv_core::Reader,
+    /// Made when it is first needed, since that takes as long as splitting hundreds of rows.
+    unquoter: Option<csv_core::Reader>,
     unquoted: Vec<u8>,
     fields: Vec<Range<usize>>,
 }
@@ -115,8 +116,7 @@ impl<'a> Fields<'a> {
 
 impl Splitter {
     pub fn new(delimiter: u8) -> Splitter {
-        let unquoter = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
-        Splitter { delimiter, unquoter, unquoted: Vec::new(), fields: Vec::new() }
+        Splitter { delimiter, unquoter: None, unquoted: Vec::new(), fields: Vec::new() }
     }
 
     #[inline]
@@ -155,11 +155,13 @@ impl Splitter {
     }
 
     fn unquote(&mut self, mut row: &[u8]) {
-        self.unquoter.reset();
+        let build = || csv_core::ReaderBuilder::new().delimiter(self.delimiter).build();
+        let unquoter = self.unquoter.get_or_insert_with(build);
+        unquoter.reset();
         self.unquoted.resize(row.len() + 1, 0);
         let (mut start, mut end) = (0, 0);
         loop {
-            let (result, read, written) = self.unquoter.read_field(row, &mut self.unquoted[end..]);
+            let (result, read, written) = unquoter.read_field(row, &mut self.unquoted[end..]);
             (row, end) = (&row[read..], end + written);
             match result {
                 csv_core::ReadFieldResult::Field { .. } => {
