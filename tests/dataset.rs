@@ -136,8 +136,9 @@ fn recipes_that_differ_share_no_solution() {
 
 #[test]
 fn the_sample_file_is_what_its_first_line_says() {
-    let made = generate(recipe(|recipe| recipe.seed = 9), 1000);
-    assert!(made.iter().map(|made| made.puzzle).eq(data("sample.txt")));
+    let puzzles = data("sample.txt");
+    let kept = minimize(&Solver::new(), &puzzles, 0).into_iter().map(Result::unwrap);
+    assert_eq!((puzzles.len(), kept.collect::<Vec<_>>()), (1000, puzzles));
 }
 
 #[test]

@@ -113,6 +113,38 @@ fn solutions_come_in_one_order_and_start_with_the_first() {
 }
 
 #[test]
+fn a_long_listing_is_the_same_on_any_number_of_threads() {
+    let boards = [grid(&(".".repeat(43) + &SOLUTION[43..])), grid(PUZZLE), Grid::EMPTY];
+    let [one, four] = [1, 4].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| all_solutions(&Solver::new(), &boards, 70_000))
+    });
+    assert_eq!(one.iter().map(Vec::len).collect::<Vec<_>>()[1..], [1, 70_000]);
+    assert!(one == four);
+}
+
+/// A count takes the last two solutions of a branch at once, where a listing finds each.
+#[test]
+fn counts_equal_the_lengths_of_listings() {
+    let mut rng = Rng::with_seed(4);
+    let thinned = |puzzle: &Grid| {
+        let mut digits = *puzzle.digits();
+        (0..10).for_each(|_| digits[rng.usize(..81)] = 0);
+        Grid::from_digits(digits).unwrap()
+    };
+    let boards: Vec<_> = data("sample.txt")[..200].iter().map(thinned).collect();
+    let lengths: Vec<_> =
+        all_solutions(&Solver::new(), &boards, 777).iter().map(|all| all.len() as u64).collect();
+    assert!(lengths.iter().filter(|&length| (10..777).contains(length)).count() > 50, "{lengths:?}");
+    for solver in solvers() {
+        assert_eq!(
+            solver.search(&boards, 777).iter().map(|outcome| outcome.count).collect::<Vec<_>>(),
+            lengths
+        );
+    }
+}
+
+#[test]
 fn large_counts_are_exact_on_any_number_of_threads() {
     // Blanks that lie together leave the oracle few dead ends.
     let loose = ".".repeat(43) + &SOLUTION[43..];

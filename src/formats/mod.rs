@@ -22,6 +22,8 @@ pub mod plain;
 mod refusal;
 mod replacing;
 mod table;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub use arrow::boards_from_arrow;

@@ -1,9 +1,6 @@
 //! The fast path of every format with a record on each line. A reader learns a pattern from a record that it
 //! has read with care, and needs that care again only for a record that does not fit.
 
-#[cfg(test)]
-mod tests;
-
 use super::Parsed;
 use crate::model::{GridView, ParseError, Size};
 use crate::notation::template::Template;
