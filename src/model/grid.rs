@@ -13,6 +13,8 @@ use std::fmt;
 /// # Ok::<(), ninefold::ParseError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+// The C library reads its callers' digits as grids, where they lie.
+#[repr(transparent)]
 pub struct Grid(pub(crate) [u8; 81]);
 
 impl Grid {
