@@ -2,15 +2,15 @@
 //
 // A board is a byte for each cell in row order: 0 for a blank, or a digit from 1. A batch is boards end to end.
 //
-// The caller owns every buffer, and gives its length in elements right after it. That of the boards says how many
-// there are. An output may be longer than is needed, but may overlap no other buffer of the call.
+// The caller owns every buffer, and gives its length in elements right after it. That of the boards says how
+// many there are. An output may be longer than is needed, but may overlap no other buffer of the call.
 //
 // A function gives NINEFOLD_STATUS_OK, which is 0, or else ninefold_last_error() says why, and the status is:
 // - positive: that of the first board that failed. Each board has its result, or zeros if it failed. To get
 //   each one's status too, pass `statuses`, which may otherwise be NULL with a length of 0.
 // - negative: the call could not be done, and the outputs hold nothing of use.
 //
-// Any thread may call any function at any time. `options` may be NULL, for the defaults.
+// Any thread may call any function, and many at once. `options` may be NULL, for the defaults.
 
 #ifndef NINEFOLD_H
 #define NINEFOLD_H
@@ -262,8 +262,8 @@ ninefold_status ninefold_format(const struct ninefold_options *options,
 // What a `ninefold_status` means, in a few words. The text is never freed.
 const char *ninefold_status_message(int32_t status);
 
-// Why this thread's last call that failed did so, in UTF-8, or "" if none has. Boards are counted from 0. The text
-// lasts until the thread's next failure, or its end.
+// Why this thread's last call that failed did so, in UTF-8, or "" if none has. Boards are counted from 0.
+// The text lasts until the thread's next failure, or its end.
 const char *ninefold_last_error(void);
 
 // The library's version, such as "0.1.0". The text is never freed.

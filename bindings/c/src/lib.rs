@@ -306,8 +306,8 @@ pub extern "C" fn ninefold_status_message(status: i32) -> *const c_char {
     status::message(status).as_ptr()
 }
 
-/// Why this thread's last call that failed did so, in UTF-8, or "" if none has. Boards are counted from 0. The text
-/// lasts until the thread's next failure, or its end.
+/// Why this thread's last call that failed did so, in UTF-8, or "" if none has. Boards are counted from 0.
+/// The text lasts until the thread's next failure, or its end.
 #[unsafe(no_mangle)]
 pub extern "C" fn ninefold_last_error() -> *const c_char {
     status::last_error()

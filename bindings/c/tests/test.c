@@ -103,8 +103,10 @@ static void a_late_failure_is_named(void) {
             puzzles[5000 * cells + 6] = puzzles[8999 * cells] = 10;
             FAILS(ninefold_solve(&options, puzzles, length, solutions, length, NULL, 0), INVALID,
                   "board 5000: cell 7 is not");
-            for (size_t board = 0; board < boards; board++)
-                CHECK(solves(s, puzzles + board * cells, solutions + board * cells) == (board != 5000 && board != 8999));
+            for (size_t board = 0; board < boards; board++) {
+                bool is_valid = board != 5000 && board != 8999;
+                CHECK(solves(s, puzzles + board * cells, solutions + board * cells) == is_valid);
+            }
             free(puzzles), free(solutions);
         }
     }
