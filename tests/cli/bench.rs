@@ -1,5 +1,7 @@
 //! `bench` and `gate`. Timings differ here by sleeps far longer than any noise; none is a speed target.
 
+mod reports;
+
 use crate::support::*;
 use crate::{BINARY, Folder};
 use serde_json::Value;
@@ -23,6 +25,17 @@ fn folder() -> Folder {
 
 fn json(folder: &Folder, name: &str) -> Value {
     serde_json::from_str(&folder.read(name)).unwrap()
+}
+
+/// The nth root of the product of a solver's rates on the n sets.
+fn mean_rate(report: &Value, solver: &str, scope: &str) -> f64 {
+    let sets = report["sets"].as_array().unwrap();
+    let rate = |set: &Value| {
+        let mut rows = set["timings"].as_array().unwrap().iter();
+        let row = rows.find(|row| row["solver"] == solver && row["scope"] == scope && row["goal"] == "first");
+        row.unwrap()["boards_per_second"]["median"].as_f64().unwrap()
+    };
+    sets.iter().map(rate).product::<f64>().powf(1.0 / sets.len() as f64)
 }
 
 #[test]
@@ -49,6 +62,13 @@ fn the_suite_is_timed_and_reported_in_every_form() {
     let timings = 5 * 2 * (ninefold::InstructionSet::available().count() + 2);
     assert_eq!(json(&folder, "j")["version"], 1);
     assert_eq!(folder.read("s").matches("height=\"15\"").count(), timings);
+    let report = json(&folder, "j");
+    let score = report["scores"]["solvers"][0]["boards_per_second"].as_f64().unwrap();
+    assert!((score / mean_rate(&report, "ninefold", "end-to-end") - 1.0).abs() < 1e-9);
+    for text in [&table, &folder.read("m")] {
+        assert!(text.lines().last().unwrap().contains("score of ninefold: "), "{text}");
+    }
+    assert!(folder.read("s").contains(">end to end, unique, 2 threads<"));
     let (github, bencher) = (json(&folder, "g"), json(&folder, "b"));
     assert_eq!((github.as_array().unwrap().len(), bencher.as_object().unwrap().len()), (timings, timings));
     for entry in github.as_array().unwrap() {
@@ -209,8 +229,11 @@ fn an_undecided_gate_passes_unless_strict() {
         ("fickle", &format!("if rm turn; then sleep 0.1; else : > turn; fi; echo {SOLUTION}")),
     ]);
     for (option, status) in [("", 0), ("--strict", 1)] {
-        let ran = folder
-            .run(&format!("gate --baseline 'sh steady' --candidate 'sh fickle' --budget 4 in {option}"));
+        let ran = folder.run(&format!(
+            "gate --baseline 'sh steady' --candidate 'sh fickle' --budget 4 in --json j {option}"
+        ));
+        let ruling = json(&folder, "j");
+        assert!(ruling["finding"] == "undecided" && ruling["verdict"] == ["pass", "fail"][status as usize]);
         assert!(ran.status == status && ran.out.contains("undecided"), "{ran:?}");
         assert!(ran.err.contains("\npair "), "no progress in {ran:?}");
     }

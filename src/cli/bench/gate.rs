@@ -1,10 +1,10 @@
 //! Decides whether a candidate is slower than a baseline: by paired timings, or by work counters.
 
-use super::render::{Table, row};
-use super::report::{Counters, Goal, Report, VERSION};
+use super::report::{Counters, Goal, Report};
 use super::suite::Set;
 use crate::Solver;
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, ensure};
+use serde::Serialize;
 
 /// The chance that the interval ever misses the true ratio, however often it is looked at.
 pub const RISK: f64 = 0.01;
@@ -13,6 +13,7 @@ pub const RISK: f64 = 0.01;
 #[derive(Default)]
 pub struct Ratios(Vec<f64>);
 
+#[derive(Clone, Copy, Serialize)]
 pub struct Estimate {
     pub median: f64,
     pub low: f64,
@@ -52,23 +53,20 @@ impl Ratios {
     }
 }
 
-/// Counts the work on `sets` afresh. Gives a table of each counter beside the saved one, and whether
-/// any has grown by more than `tolerance`.
-pub fn compare_counters(
-    saved: &[u8],
-    sets: &[Set],
-    solver: &Solver,
-    tolerance: f64,
-) -> Result<(Table, bool)> {
-    let json: serde_json::Value =
-        serde_json::from_slice(saved).map_err(|error| anyhow!("it is not JSON: {error}"))?;
-    let version = json["version"].as_u64().context("it is not a report of ninefold bench")?;
-    ensure!(
-        version == VERSION,
-        "it is a report of version {version}, and this ninefold reads version {VERSION}"
-    );
-    let saved: Report = serde_json::from_value(json)
-        .map_err(|error| anyhow!("it is not a report of ninefold bench: {error}"))?;
+/// A counter beside the saved one.
+#[derive(Serialize)]
+pub struct Change {
+    pub set: String,
+    pub goal: Goal,
+    pub counter: &'static str,
+    pub saved: u64,
+    pub now: u64,
+    /// The growth, as a share of what was saved.
+    pub change: f64,
+}
+
+/// Counts the work on `sets` afresh.
+pub fn compare_counters(saved: &Report, sets: &[Set], solver: &Solver) -> Result<Vec<Change>> {
     let names = |names: Vec<&str>| names.join(", ");
     ensure!(
         saved.sets.len() == sets.len(),
@@ -76,8 +74,7 @@ pub fn compare_counters(
         names(saved.sets.iter().map(|set| set.name.as_str()).collect()),
         names(sets.iter().map(|set| set.name.as_str()).collect())
     );
-    let (mut table, mut grown) =
-        (vec![row([&"set", &"goal", &"counter", &"saved", &"now", &"change"])], false);
+    let mut changes = Vec::new();
     for (before, set) in saved.sets.iter().zip(sets) {
         let (old, new) = (&before.counters, Counters::of(set, saved.seed, solver));
         ensure!(
@@ -93,23 +90,15 @@ pub fn compare_counters(
         );
         for goal in Goal::BOTH {
             let (old, new) = (old.work(goal), new.work(goal));
-            for (counter, old, new) in
+            for (counter, saved, now) in
                 [("guesses", old.guesses, new.guesses), ("sweeps", old.sweeps, new.sweeps)]
             {
-                let change = (new as f64 - old as f64) / old.max(1) as f64;
-                grown |= change > tolerance;
-                table.push(row([
-                    &set.name,
-                    &goal.name(),
-                    &counter,
-                    &old,
-                    &new,
-                    &format!("{:+.2}%", change * 100.0),
-                ]));
+                let change = (now as f64 - saved as f64) / saved.max(1) as f64;
+                changes.push(Change { set: set.name.clone(), goal, counter, saved, now, change });
             }
         }
     }
-    Ok((table, grown))
+    Ok(changes)
 }
 
 #[cfg(test)]

@@ -21,7 +21,7 @@ pub struct Program {
 
 impl Program {
     pub fn parse(line: &str) -> Result<Program, &'static str> {
-        let words = shlex::split(line).ok_or("a quote is never closed")?;
+        let words = super::words::split(line).ok_or("a quote is never closed")?;
         let program =
             Program { name: line.to_owned(), words: words.into_iter().map(OsString::from).collect() };
         if program.words.is_empty() { Err("the command is empty") } else { Ok(program) }

@@ -1,7 +1,11 @@
 //! A report as a table, and as the input of the services that track benchmarks.
 
 use super::report::{Rate, Report, Scope, SetReport, Timing};
+use super::score::{Score, Scores};
+use super::table::{self, Table, row};
+use serde::Serialize;
 use serde_json::{Map, Value, json};
+use std::iter;
 
 /// A rate in three figures, such as `4.21M`.
 pub fn compact(rate: f64) -> String {
@@ -19,13 +23,6 @@ pub fn machine_line(report: &Report) -> String {
         .as_ref()
         .map(|m| format!(" on {}, {} cores, {}, {}", m.cpu, m.cores, m.system, m.instruction_set));
     format!("ninefold {}{}", report.ninefold, machine.unwrap_or_default())
-}
-
-/// Rows of cells, the first being the header.
-pub type Table = Vec<Vec<String>>;
-
-pub fn row<const N: usize>(cells: [&dyn ToString; N]) -> Vec<String> {
-    cells.iter().map(|cell| cell.to_string()).collect()
 }
 
 fn each_timing(report: &Report) -> impl Iterator<Item = (&SetReport, &Timing)> {
@@ -58,7 +55,7 @@ fn contents(report: &Report) -> (Vec<Table>, Vec<String>) {
     for (set, timing) in each_timing(report) {
         let Some(rate) = timing.boards_per_second else {
             failures.push(format!(
-                "{}: {} was not timed: {}",
+                "on {}, {} was not timed: {}",
                 set.name,
                 timing.subject(),
                 timing.failure.as_deref().unwrap_or("")
@@ -106,61 +103,47 @@ fn contents(report: &Report) -> (Vec<Table>, Vec<String>) {
     ([own, work, latency, others].into_iter().filter(|table| table.len() > 1).collect(), failures)
 }
 
-/// Whether a column holds figures, which line up on the right.
-fn is_numeric(table: &Table, column: usize) -> bool {
-    column > 0
-        && table[1..].iter().all(|row| {
-            row[column].trim_start_matches(['±', '+', '-']).chars().next().is_none_or(|c| c.is_ascii_digit())
-        })
+/// What the scores mean, and then a line for each.
+fn score_lines(report: &Report) -> Vec<String> {
+    let Some(Scores { basis, scope, threads, solvers }) = &report.scores else { return Vec::new() };
+    let meaning = format!(
+        "basis {basis}: geometric mean of the sets ({}, first, ninefold -j {threads}); compare only scores of one basis",
+        scope.name()
+    );
+    let line = |Score { solver, boards_per_second }: &Score| match boards_per_second {
+        Some(rate) => format!("score of {solver}: {} boards/s", compact(*rate)),
+        None => format!("score of {solver}: none, as it was not timed on every set"),
+    };
+    iter::once(meaning).chain(solvers.iter().map(line)).collect()
 }
 
-pub fn aligned(table: &Table) -> String {
-    let width = |column: usize| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let cell = |(column, text): (usize, &String)| match is_numeric(table, column) {
-        true => format!("{text:>0$}", width(column)),
-        false => format!("{text:0$}", width(column)),
-    };
-    table
+/// The blocks of a report, with a blank line between them.
+fn page(
+    report: &Report,
+    title: String,
+    table: fn(&Table) -> String,
+    list: fn(&[String]) -> String,
+) -> String {
+    let (tables, failures) = contents(report);
+    let lists = [failures, score_lines(report)];
+    let blocks = tables
         .iter()
-        .map(|row| {
-            row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
-        })
-        .collect()
+        .map(table)
+        .chain(lists.iter().filter(|lines| !lines.is_empty()).map(|lines| list(lines)));
+    blocks.fold(title + "\n", |text, block| text + "\n" + &block)
 }
 
 pub fn terminal(report: &Report) -> String {
-    let (tables, failures) = contents(report);
-    let parts = tables.iter().map(aligned).chain(failures.into_iter().map(|failure| failure + "\n"));
-    parts.fold(machine_line(report) + "\n", |text, part| text + "\n" + &part)
-}
-
-/// Names of files and commands stay text.
-fn escape_markdown(text: &str) -> String {
-    let escape = |c: char| match c {
-        _ if c.is_control() => " ".to_owned(),
-        _ if "\\`*_[]<>|&~$!#@".contains(c) => format!("\\{c}"),
-        _ => c.to_string(),
-    };
-    text.chars().map(escape).collect()
+    page(report, machine_line(report), table::aligned, |lines| lines.join("\n") + "\n")
 }
 
 pub fn markdown(report: &Report) -> String {
-    let (tables, failures) = contents(report);
-    let mut text = format!("### {}\n", escape_markdown(&machine_line(report)));
-    for table in tables {
-        let line = |row: &Vec<String>| {
-            format!("| {} |\n", row.iter().map(|cell| escape_markdown(cell)).collect::<Vec<_>>().join(" | "))
-        };
-        let rule: String = (0..table[0].len())
-            .map(|column| if is_numeric(&table, column) { "--:|" } else { "---|" })
-            .collect();
-        text += &format!("\n{}|{rule}\n{}", line(&table[0]), table[1..].iter().map(line).collect::<String>());
-    }
-    failures.iter().fold(text, |text, failure| format!("{text}\n- {}\n", escape_markdown(failure)))
+    let title = format!("### {}", table::escape_markdown(&machine_line(report)));
+    page(report, title, table::markdown, table::markdown_list)
 }
 
-pub fn json(report: &Report) -> String {
-    serde_json::to_string_pretty(report).unwrap_or_default() + "\n"
+pub fn json(result: &impl Serialize) -> String {
+    serde_json::to_string_pretty(result).unwrap_or_default() + "\n"
 }
 
 /// Each rate under a name of its own, which stays the same from run to run.

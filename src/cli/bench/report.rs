@@ -1,8 +1,10 @@
 //! A benchmark's results, as they are saved in JSON.
 
+use super::score::Scores;
 use super::suite::Set;
 use crate::model::Grids;
 use crate::{Solver, Work};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use std::{fs, num::NonZeroUsize, thread};
 
@@ -19,6 +21,8 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub machine: Option<Machine>,
     pub sets: Vec<SetReport>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scores: Option<Scores>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,6 +99,19 @@ pub struct Latency {
     pub max: f64,
 }
 
+impl Report {
+    pub fn parse(saved: &[u8]) -> Result<Report> {
+        let json: serde_json::Value =
+            serde_json::from_slice(saved).map_err(|error| anyhow!("it is not JSON: {error}"))?;
+        let version = json["version"].as_u64().context("it is not a report of ninefold bench")?;
+        ensure!(
+            version == VERSION,
+            "it is a report of version {version}, and this ninefold reads version {VERSION}"
+        );
+        serde_json::from_value(json).map_err(|error| anyhow!("it is not a report of ninefold bench: {error}"))
+    }
+}
+
 impl Machine {
     pub fn this(solver: &Solver) -> Machine {
         let cpuinfo = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
@@ -137,6 +154,19 @@ impl Counters {
     }
 }
 
+impl SetReport {
+    /// Whether other solvers were timed on it.
+    pub fn is_raced(&self) -> bool {
+        self.timings.iter().any(|timing| timing.scope == Scope::Process)
+    }
+}
+
+impl Scope {
+    pub fn name(self) -> &'static str {
+        ["kernel", "end to end", "process"][self as usize]
+    }
+}
+
 impl Goal {
     pub const BOTH: [Goal; 2] = [Goal::First, Goal::Unique];
 
@@ -152,11 +182,7 @@ impl Goal {
 impl Timing {
     /// What was timed, in a few words.
     pub fn subject(&self) -> &str {
-        match self.scope {
-            Scope::Kernel => "kernel",
-            Scope::EndToEnd => "end to end",
-            Scope::Process => &self.solver,
-        }
+        if self.scope == Scope::Process { &self.solver } else { self.scope.name() }
     }
 }
 
@@ -170,5 +196,17 @@ impl Rate {
     /// Half the distance from the slowest run to the fastest, as a share of the median.
     pub fn spread(&self) -> f64 {
         (self.high - self.low) / 2.0 / self.median
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_released_report_loses_nothing_when_read() {
+        let saved = include_bytes!("../../../tests/cases/report-v1.json");
+        let read = serde_json::to_value(Report::parse(saved).unwrap()).unwrap();
+        assert_eq!(read, serde_json::from_slice::<serde_json::Value>(saved).unwrap());
     }
 }

@@ -1,17 +1,18 @@
 use crate::cli::bench::measure::Plan;
+use crate::cli::bench::outputs::Outputs;
 use crate::cli::bench::process::Program;
 use crate::cli::bench::report::{self, Counters, Report, SetReport};
+use crate::cli::bench::score::Scores;
 use crate::cli::bench::{chart, names, render, suite};
-use crate::cli::destination::{Destination, place};
 use crate::cli::options::{self, Machine};
 use crate::cli::verdict::{Verdict, note};
 use crate::{InstructionSet, Solver};
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::{ffi::OsString, iter, num::NonZeroUsize, path::PathBuf, time::Duration};
 
-/// Measure throughput, alone or beside other solvers
+/// Measure and score throughput, alone or beside other solvers
 #[derive(clap::Args)]
 #[command(mut_arg("threads", |threads| threads.help("The number of workers end to end [default: 1]")))]
 #[command(after_help = "\
@@ -68,7 +69,7 @@ struct Reports {
     /// Everything, as versioned JSON
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// The tables, as Markdown
+    /// The tables and scores, as Markdown
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
     /// A bar chart
@@ -82,32 +83,19 @@ struct Reports {
     bencher: Option<PathBuf>,
 }
 
-type Render = fn(&Report) -> String;
-
 impl Reports {
-    /// Opens every output first, so that a bad path wastes no measurement.
-    fn open(&self, inputs: &[PathBuf]) -> Result<Vec<(Destination, Render)>> {
-        let all: [(_, Render); 5] = [
-            (&self.json, render::json),
-            (&self.markdown, render::markdown),
-            (&self.svg, chart::svg),
-            (&self.github_benchmark, render::github_benchmark),
-            (&self.bencher, render::bencher),
-        ];
-        let mut wanted: Vec<_> =
-            all.into_iter().filter_map(|(path, render)| Some((Some(path.as_deref()?), render))).collect();
-        let paths: Vec<_> = wanted.iter().filter_map(|(path, _)| *path).collect();
-        for (count, path) in paths.iter().enumerate() {
-            let is_taken = paths[..count].iter().any(|earlier| place::collide(earlier, path));
-            ensure!(!is_taken, "{}: two outputs cannot go to one file", path.display());
-        }
-        if !paths.iter().any(|path| *path == "-") {
-            wanted.insert(0, (None, render::terminal));
-        }
-        wanted
-            .into_iter()
-            .map(|(path, render)| Ok((Destination::for_report(path, inputs)?, render)))
-            .collect()
+    fn open(&self, inputs: &[PathBuf]) -> Result<Outputs<Report>> {
+        Outputs::open(
+            render::terminal,
+            &[
+                (&self.json, render::json),
+                (&self.markdown, render::markdown),
+                (&self.svg, chart::svg),
+                (&self.github_benchmark, render::github_benchmark),
+                (&self.bencher, render::bencher),
+            ],
+            inputs,
+        )
     }
 }
 
@@ -126,17 +114,16 @@ impl Args {
                 latency_us: self.latency.then(|| plan.latency(set)).transpose()?,
             })
         };
+        let sets = suite::sets(&self.files, &self.shape)?.iter().map(measure).collect::<Result<Vec<_>>>()?;
         let report = Report {
             version: report::VERSION,
             ninefold: env!("CARGO_PKG_VERSION").into(),
             seed: self.seed,
             machine: (!self.counters_only).then(|| report::Machine::this(solver)),
-            sets: suite::sets(&self.files, &self.shape)?.iter().map(measure).collect::<Result<_>>()?,
+            scores: Scores::of(&sets, plan.boards),
+            sets,
         };
-        for (mut output, render) in outputs {
-            output.write_all(render(&report).as_bytes())?;
-            output.commit()?;
-        }
+        outputs.write(&report)?;
         Ok(Verdict::failed_if(
             report.sets.iter().flat_map(|set| &set.timings).any(|timing| timing.failure.is_some()),
         ))
@@ -158,14 +145,14 @@ impl Args {
             vec![self.machine.threads.unwrap_or(NonZeroUsize::MIN)]
         };
         let mut programs = self.against.clone();
-        let commands = self.against[self.name.len()..].iter().map(|program| &program.name);
-        let names = names::numbered(self.name.iter().chain(commands).cloned().collect());
-        programs.iter_mut().zip(names).for_each(|(program, name)| program.name = name);
+        programs.iter_mut().zip(&self.name).for_each(|(program, name)| program.name.clone_from(name));
         if !programs.is_empty() {
             let mut arguments = self.shape.arguments();
             arguments.extend(["-j", &threads[0].to_string(), "--simd", set.name()].map(String::from));
             programs.insert(0, Program::ninefold(launcher, &arguments));
         }
+        let names = names::numbered(programs.iter().map(|program| program.name.clone()).collect());
+        programs.iter_mut().zip(names).for_each(|(program, name)| program.name = name);
         let (solvers, boards) =
             (iter::once(solver).chain(others).collect(), self.boards.map(|boards| boards as usize));
         Ok(Plan {

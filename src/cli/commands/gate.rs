@@ -1,7 +1,10 @@
 use crate::cli::bench::check::Key;
-use crate::cli::bench::gate::{Estimate, RISK, Ratios, compare_counters};
+use crate::cli::bench::gate::{Estimate, Ratios, compare_counters};
+use crate::cli::bench::outputs::Outputs;
 use crate::cli::bench::process::{Program, Workload};
+use crate::cli::bench::report::Report;
 use crate::cli::bench::rivals::{CandidateFailed, Rivals};
+use crate::cli::bench::ruling::{Evidence, Finding, Race, Recount, Ruling};
 use crate::cli::bench::{render, sizing, suite};
 use crate::cli::options;
 use crate::cli::verdict::{Verdict, note};
@@ -9,7 +12,6 @@ use crate::model::Grids;
 use crate::model::random::{Purpose, Random};
 use crate::{Solver, Symbols};
 use anyhow::{Result, anyhow, bail, ensure};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{ffi::OsString, fs};
@@ -51,6 +53,19 @@ pub struct Args {
     strict: bool,
     #[command(flatten)]
     shape: options::Shape,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports, written whatever the verdict (a FILE of - is standard output)")]
+struct Reports {
+    /// The verdict and its figures, as versioned JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// The same as Markdown, for a job summary
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
 }
 
 /// The most isomorphs of the first three built-in sets in the default workload: a like time for each.
@@ -70,43 +85,74 @@ fn mixed(sets: &[suite::Set], boards: usize) -> Result<Workload> {
     Workload::new(Key::new(puzzles, Symbols::default(), Some(1))?, None)
 }
 
-/// A closed pipe must not turn a failure into a pass, so the verdict does not depend on this.
-fn say(text: impl std::fmt::Display) {
-    let _ = writeln!(io::stdout(), "{text}");
-}
-
-fn conclude(failed: bool, reason: impl std::fmt::Display) -> Result<Verdict> {
-    say(format_args!("verdict: {}: {reason}", if failed { "fail" } else { "pass" }));
-    Ok(Verdict::failed_if(failed))
-}
-
 impl Args {
     pub fn run(self, launcher: &[OsString]) -> Result<Verdict> {
-        match (&self.baseline, &self.report) {
-            (Some(baseline), _) => self.race(
-                baseline,
-                self.candidate.as_ref().unwrap_or(&Program::ninefold(launcher, &self.shape.arguments())),
-            ),
-            (None, Some(report)) => self.count(report),
+        let inputs: Vec<_> = self.files.iter().chain(&self.report).cloned().collect();
+        let outputs = Outputs::open(
+            Ruling::terminal,
+            &[(&self.reports.json, render::json), (&self.reports.markdown, Ruling::markdown)],
+            &inputs,
+        )?;
+        let (judged, evidence) = match (&self.baseline, &self.report) {
+            (Some(baseline), _) => {
+                let own = Program::ninefold(launcher, &self.shape.arguments());
+                let candidate = self.candidate.as_ref().unwrap_or(&own);
+                let mut race = Race {
+                    baseline: baseline.name.clone(),
+                    candidate: candidate.name.clone(),
+                    ..Race::default()
+                };
+                (self.race(baseline, candidate, &mut race), Evidence::Baseline(race))
+            }
+            (None, Some(report)) => {
+                let mut recount = Recount { report: report.display().to_string(), ..Recount::default() };
+                (self.count(report, &mut recount), Evidence::Report(recount))
+            }
             (None, None) => bail!("give --baseline or --report"),
-        }
+        };
+        let (finding, reason) =
+            judged.as_ref().map_or_else(|error| (Finding::Error, error.to_string()), Clone::clone);
+        outputs.write(&Ruling::new(finding, reason, self.strict, self.max_slowdown(), evidence))?;
+        judged.map(|_| Verdict::failed_if(finding.fails(self.strict)))
     }
 
-    fn count(&self, report: &Path) -> Result<Verdict> {
-        let (sets, tolerance) = (suite::sets(&self.files, &self.shape)?, self.max_slowdown.unwrap_or(0.0));
-        let compared = fs::read(report)
-            .map_err(Into::into)
-            .and_then(|saved| compare_counters(&saved, &sets, &Solver::new(), tolerance));
-        let (table, grown) = compared.map_err(|reason| anyhow!("{}: {reason}", report.display()))?;
-        say(render::aligned(&table));
-        conclude(
-            grown,
-            format_args!(
-                "{} counter has grown by more than {:.1}%",
-                if grown { "a" } else { "no" },
-                tolerance * 100.0
-            ),
-        )
+    fn max_slowdown(&self) -> f64 {
+        self.max_slowdown.unwrap_or(if self.report.is_some() { 0.0 } else { 0.05 })
+    }
+
+    fn count(&self, report: &Path, recount: &mut Recount) -> Result<(Finding, String)> {
+        let sets = suite::sets(&self.files, &self.shape)?;
+        let named = |reason| anyhow!("{}: {reason}", report.display());
+        let saved =
+            fs::read(report).map_err(Into::into).and_then(|saved| Report::parse(&saved)).map_err(named)?;
+        recount.counters = compare_counters(&saved, &sets, &Solver::new()).map_err(named)?;
+        // The boards are the same, and nothing but the kernel decides their counters.
+        if recount.counters.iter().any(|counter| counter.now != counter.saved) {
+            recount.advice = Some(format!(
+                "note: the boards are the same, so the ninefold that saved this report had another kernel. \
+                 If you upgraded ninefold or meant the change, save the report again: {}",
+                self.command_to_save(report, &saved)?
+            ));
+        }
+        let grown = format!("counter has grown by more than {:.1}%", self.max_slowdown() * 100.0);
+        Ok(if recount.counters.iter().any(|counter| counter.change > self.max_slowdown()) {
+            (Finding::OverLimit, format!("a {grown}"))
+        } else {
+            (Finding::WithinLimit, format!("no {grown}"))
+        })
+    }
+
+    fn command_to_save(&self, report: &Path, saved: &Report) -> Result<String> {
+        let mut words = self.shape.arguments();
+        if saved.sets.iter().all(|set| set.timings.is_empty()) {
+            words.push("--counters-only".to_owned());
+        }
+        if saved.seed != 0 {
+            words.extend(["--seed".to_owned(), saved.seed.to_string()]);
+        }
+        words.extend(["--json".to_owned(), report.display().to_string()]);
+        words.extend(self.files.iter().map(|file| file.display().to_string()));
+        Ok(format!("ninefold bench {}", shlex::try_join(words.iter().map(String::as_str))?))
     }
 
     fn workload(&self, rivals: &Rivals) -> Result<Workload> {
@@ -135,9 +181,10 @@ impl Args {
     }
 
     /// Times pairs until they decide whether the ratio is above `limit`, or the budget is spent.
-    fn time_pairs(&self, rivals: &Rivals, limit: f64) -> Result<Ratios> {
+    fn time_pairs(&self, rivals: &Rivals, limit: f64, race: &mut Race) -> Result<()> {
         let workload = self.workload(rivals)?;
         let boards = workload.key.puzzles.len();
+        race.boards = Some(boards);
         note(format_args!("checking {boards} boards, then timing pairs for up to {:?}...", self.budget));
         rivals.check(&workload)?;
         let mut ratios = Ratios::default();
@@ -147,6 +194,7 @@ impl Args {
         let mut reported = started;
         while started.elapsed() < self.budget && !ratios.estimate().is_some_and(decided) {
             ratios.push(rivals.ratio(&workload, order.below(2) == 0)?);
+            race.pairs = ratios.len();
             if reported.elapsed() >= PROGRESS_STEP {
                 reported = Instant::now();
                 let interval =
@@ -155,30 +203,32 @@ impl Args {
                 note(format_args!("pair {} at {seconds} s{}", ratios.len(), interval.unwrap_or_default()));
             }
         }
-        Ok(ratios)
+        race.ratio = ratios.estimate();
+        Ok(())
     }
 
-    fn race(&self, baseline: &Program, candidate: &Program) -> Result<Verdict> {
-        let limit = 1.0 + self.max_slowdown.unwrap_or(0.05);
+    fn race(&self, baseline: &Program, candidate: &Program, race: &mut Race) -> Result<(Finding, String)> {
+        let limit = 1.0 + self.max_slowdown();
         let timeout = self.timeout.unwrap_or(self.budget.max(Duration::from_secs(10)));
-        let ratios = match self.time_pairs(&Rivals { baseline, candidate, timeout }, limit) {
-            Err(failure) if failure.is::<CandidateFailed>() => return conclude(true, failure),
+        match self.time_pairs(&Rivals { baseline, candidate, timeout }, limit, race) {
+            Err(failure) if failure.is::<CandidateFailed>() => {
+                return Ok((Finding::CandidateFailed, failure.to_string()));
+            }
             timed => timed?,
-        };
-        let (pairs, fewest) = (ratios.len(), Ratios::FEWEST);
-        let Some(Estimate { median, low, high }) = ratios.estimate() else {
+        }
+        let Some(Estimate { low, high, .. }) = race.ratio else {
             bail!(
-                "too few pairs to judge: {pairs} fitted the budget, and {fewest} are needed; raise --budget or use fewer boards"
+                "too few pairs to judge: {} fitted the budget, and {} are needed; raise --budget or use fewer boards",
+                race.pairs,
+                Ratios::FEWEST
             );
         };
-        say(format_args!(
-            "ratio: {median:.3} (the candidate's time over the baseline's, median of {pairs} pairs)"
-        ));
-        say(format_args!("interval: {low:.3} to {high:.3} ({}% confidence)", 100.0 - RISK * 100.0));
-        match (low > limit, high <= limit) {
-            (true, _) => conclude(true, format_args!("slower: the ratio is above {limit:.3}")),
-            (_, true) => conclude(false, format_args!("the ratio is at most {limit:.3}")),
-            _ => conclude(self.strict, format_args!("undecided: the interval still includes {limit:.3}")),
-        }
+        Ok(if low > limit {
+            (Finding::OverLimit, format!("slower: the ratio is above {limit:.3}"))
+        } else if high <= limit {
+            (Finding::WithinLimit, format!("the ratio is at most {limit:.3}"))
+        } else {
+            (Finding::Undecided, format!("undecided: the interval still includes {limit:.3}"))
+        })
     }
 }
