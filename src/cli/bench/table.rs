@@ -33,7 +33,9 @@ pub fn aligned(table: &Table) -> String {
 pub fn escape_markdown(text: &str) -> String {
     let escape = |c: char| match c {
         _ if c.is_control() => " ".to_owned(),
-        _ if "\\`*_[]<>|&~$!#@".contains(c) => format!("\\{c}"),
+        // GitHub finds mail addresses after it has removed backslashes.
+        '@' => "@<!-- -->".to_owned(),
+        _ if "\\`*_[]<>|&~$!#".contains(c) => format!("\\{c}"),
         _ => c.to_string(),
     };
     // GitHub makes links of bare addresses.

@@ -95,7 +95,7 @@ fn a_race_is_reported_however_it_ends() {
         ("slow", "slow", 1, 2, "error", "error"),
     ] {
         let rivals =
-            format!("--baseline 'sh {baseline} {{}}' --candidate 'sh {candidate} {{}} *<b>* http://x'");
+            format!("--baseline 'sh {baseline} {{}}' --candidate 'sh {candidate} {{}} *<b>* http://x a@b.c'");
         let ran = folder.run(&format!("gate in {rivals} --budget {budget} --json - --markdown m"));
         let ruling: Value = serde_json::from_str(&ran.out).unwrap();
         assert!(
@@ -105,7 +105,7 @@ fn a_race_is_reported_however_it_ends() {
         assert!(ruling["mode"] == "baseline" && ruling["boards"] == 50 && ruling["max_slowdown"] == 0.05);
         let markdown = folder.read("m");
         assert!(markdown.starts_with(&format!("### ninefold gate: {verdict}\n")), "{markdown}");
-        assert!(markdown.contains(r"{} \*\<b\>\* http\://x"), "{markdown}");
+        assert!(markdown.contains(r"{} \*\<b\>\* http\://x a@<!-- -->b.c"), "{markdown}");
         assert_eq!(ruling["ratio"].is_object(), finding.ends_with("limit"));
         if let Some(median) = ruling["ratio"]["median"].as_f64() {
             assert!((median > 1.0) == (status == 1) && markdown.contains(&format!("ratio: {median:.3}")));
