@@ -180,3 +180,75 @@ fn the_course_boards_average_under_100_calls() {
     let calls: u64 = text.lines().map(|line| Board::from(grid(&line[..81])).solve().calls).sum();
     assert!(calls < 100 * 96, "{calls}");
 }
+
+/// A textbook's solver, on bare digits.
+fn textbook(cells: &mut [u8], size: Size, allowed: &dyn Fn(usize, u8) -> bool, calls: &mut u64) -> bool {
+    *calls += 1;
+    let Some(blank) = cells.iter().position(|&digit| digit == 0) else { return true };
+    let side = size.side();
+    let square = |cell: usize| (cell / side / size.box_rows(), cell % side / size.box_columns());
+    let sees = |cell: usize| {
+        cell / side == blank / side || cell % side == blank % side || square(cell) == square(blank)
+    };
+    for digit in (1..=side as u8).filter(|&digit| allowed(blank, digit)) {
+        if (0..cells.len()).all(|cell| cells[cell] != digit || !sees(cell)) {
+            cells[blank] = digit;
+            if textbook(cells, size, allowed, calls) {
+                return true;
+            }
+            cells[blank] = 0;
+        }
+    }
+    false
+}
+
+fn assert_searches_as_a_textbook(puzzle: AnyGrid) {
+    let allowed =
+        |cell: usize, digit: u8| puzzle.marks().is_none_or(|marks| marks[cell] >> (digit - 1) & 1 == 1);
+    let mut cells = puzzle.digits().to_vec();
+    let mut calls = 0;
+    let solved = textbook(&mut cells, puzzle.size(), &allowed, &mut calls);
+    let board = AnyBoard::from(puzzle.clone());
+    let found = board.search_naively(1, calls);
+    assert_eq!((found.calls, found.gave_up), (calls, false), "{puzzle}");
+    assert_eq!(found.solution.map(|grid| grid.digits().to_vec()), solved.then_some(cells), "{puzzle}");
+    assert!(board.search_naively(1, calls - 1).gave_up);
+}
+
+#[test]
+fn the_naive_search_makes_a_textbooks_calls_at_every_size() {
+    let mut rng = Rng::with_seed(8);
+    for (high, wide) in [(2, 2), (2, 3), (3, 2), (2, 4), (3, 3), (3, 4), (4, 4), (5, 5)] {
+        let side = high * wide;
+        let full = |cell: usize| ((cell / side % high * wide + cell / side / high + cell) % side) as u8 + 1;
+        for _ in 0..10 {
+            let mut digits: Vec<u8> = (0..side * side).map(full).collect();
+            (0..side * 7).for_each(|_| digits[rng.usize(..side * side)] = 0);
+            let size = Size::with_boxes(high, wide).unwrap();
+            assert_searches_as_a_textbook(AnyGrid::from_digits(size, &digits).unwrap());
+        }
+    }
+}
+
+#[test]
+fn the_naive_search_keeps_to_pencil_marks() {
+    let mut rng = Rng::with_seed(9);
+    for round in 0..20 {
+        let mut marks =
+            grid(SOLUTION).digits().map(|digit| 1 << (digit - 1) | rng.u16(..512) & rng.u16(..512));
+        if round % 2 == 1 {
+            // The last cell, a 2, may only be an 8 or a 9.
+            marks[80] = 0b1_1000_0000;
+        }
+        let puzzle = AnyGrid::from_marks(marks);
+        assert_searches_as_a_textbook(puzzle);
+    }
+}
+
+#[test]
+fn the_course_board_takes_the_calls_that_the_docs_give() {
+    let board: Board = PUZZLE.parse().unwrap();
+    let naive = board.search_naively(1, u64::MAX);
+    assert_eq!((naive.calls, naive.solution), (9_468_669, Some(grid(SOLUTION))));
+    assert_eq!(board.solve().calls, 170);
+}

@@ -122,11 +122,24 @@ impl AnyBoard {
         if self.grid.digits[cell] != 0 {
             self.erase(cell);
         }
-        self.grid.digits[cell] = digit;
         if let Some(marks) = &mut self.grid.marks {
             marks[cell] = bit(digit) as u16;
         }
+        self.try_digit(cell, digit);
+    }
+
+    /// Fills a blank, and keeps its pencil marks for [`take_back`](Self::take_back).
+    #[inline]
+    pub(super) fn try_digit(&mut self, cell: usize, digit: u8) {
+        self.grid.digits[cell] = digit;
         self.geometry.units_of(cell).into_iter().for_each(|unit| self.placed[unit] |= bit(digit));
+    }
+
+    /// Undoes [`try_digit`](Self::try_digit) of a candidate, which no peer can hold too.
+    #[inline]
+    pub(super) fn take_back(&mut self, cell: usize) {
+        let digit = std::mem::take(&mut self.grid.digits[cell]);
+        self.geometry.units_of(cell).into_iter().for_each(|unit| self.placed[unit] &= !bit(digit));
     }
 
     pub(super) fn erase(&mut self, cell: usize) {

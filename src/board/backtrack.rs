@@ -1,5 +1,4 @@
-//! Recursive backtracking: fill the cells that are forced, then try each candidate of the blank that
-//! has the fewest (minimum remaining values).
+//! Recursive backtracking: each call chooses a blank, and calls itself for each of the blank's candidates.
 
 use super::any::{AnyBoard, bit, digits};
 use crate::model::{AnyGrid, Grid, GridView};
@@ -31,47 +30,37 @@ impl Default for Backtracking {
 /// The board cannot be completed.
 struct DeadEnd;
 
+/// How a call chooses its blank.
+#[derive(Clone, Copy)]
+enum Choice {
+    /// Fills the cells that are forced, then takes the blank with the fewest candidates (minimum remaining
+    /// values).
+    FewestCandidates,
+    /// Takes the first in row order.
+    FirstBlank,
+}
+
 impl AnyBoard {
-    /// Looks for up to `limit` solutions in at most `max_calls` recursive calls.
+    /// Looks for up to `limit` solutions in at most `max_calls` recursive calls. Each fills the cells that are
+    /// forced, then tries the blank with the fewest candidates.
     pub fn search(&self, limit: u64, max_calls: u64) -> Backtracking<AnyGrid> {
+        self.search_by(Choice::FewestCandidates, limit, max_calls)
+    }
+
+    /// The same as a textbook does it: each call tries the first blank, and fills nothing else.
+    pub fn search_naively(&self, limit: u64, max_calls: u64) -> Backtracking<AnyGrid> {
+        self.search_by(Choice::FirstBlank, limit, max_calls)
+    }
+
+    fn search_by(&self, choice: Choice, limit: u64, max_calls: u64) -> Backtracking<AnyGrid> {
         if self.grid().has_clash() {
             return Backtracking { calls: 1, ..Backtracking::NOTHING };
         }
-        let mut search = Search { limit, max_calls, found: Backtracking::NOTHING };
-        search.complete(self.clone());
+        let board = self.clone();
+        let mut search =
+            Search { board, forced: Vec::new(), choice, limit, max_calls, found: Backtracking::NOTHING };
+        search.complete(0);
         search.found
-    }
-
-    /// Fills cells that have one candidate, and digits that have one place, until there are no more.
-    fn fill_forced_cells(&mut self) -> Result<(), DeadEnd> {
-        loop {
-            let clues = self.grid().clues();
-            for cell in 0..self.size().cells() {
-                if self.is_blank(cell)
-                    && let Some(digit) = only(digits(self.open_at(cell)))?
-                {
-                    self.put(cell, digit);
-                }
-            }
-            self.geometry.units().try_for_each(|unit| self.fill_only_places(unit))?;
-            if self.grid().clues() == clues {
-                return Ok(());
-            }
-        }
-    }
-
-    fn fill_only_places(&mut self, unit: usize) -> Result<(), DeadEnd> {
-        let missing = self.missing_from(unit);
-        if missing == 0 || missing == self.with_several_places(unit) {
-            return Ok(());
-        }
-        for digit in digits(missing) {
-            let places = self.geometry.cells(unit).filter(|&cell| self.open_at(cell) & bit(digit) != 0);
-            if let Some(cell) = only(places)? {
-                self.put(cell, digit);
-            }
-        }
-        Ok(())
     }
 
     fn with_several_places(&self, unit: usize) -> u32 {
@@ -84,9 +73,8 @@ impl AnyBoard {
         self.grid().digits()[cell] == 0
     }
 
-    fn blank_with_fewest_candidates(&self) -> Option<usize> {
-        let blanks = (0..self.size().cells()).filter(|&cell| self.is_blank(cell));
-        blanks.min_by_key(|&cell| self.open_at(cell).count_ones())
+    fn blanks_from(&self, first: usize) -> impl Iterator<Item = usize> {
+        (first..self.grid().digits().len()).filter(|&cell| self.is_blank(cell))
     }
 }
 
@@ -97,14 +85,19 @@ fn only<T>(mut options: impl Iterator<Item = T>) -> Result<Option<T>, DeadEnd> {
 }
 
 struct Search {
+    /// It never has a clash.
+    board: AnyBoard,
+    /// The cells that the calls under way have filled without a choice.
+    forced: Vec<usize>,
+    choice: Choice,
     limit: u64,
     max_calls: u64,
     found: Backtracking<AnyGrid>,
 }
 
 impl Search {
-    /// Finds the ways to complete a board that has no clash.
-    fn complete(&mut self, mut board: AnyBoard) {
+    /// Finds the ways to complete the board, and leaves it as it was. `last` is the cell that the caller chose.
+    fn complete(&mut self, last: usize) {
         if self.found.count == self.limit {
             return;
         }
@@ -113,19 +106,72 @@ impl Search {
             return;
         }
         self.found.calls += 1;
-        if board.fill_forced_cells().is_err() {
-            return;
+        let forced_before = self.forced.len();
+        match self.choose(last) {
+            Ok(Some(cell)) => {
+                for digit in digits(self.board.open_at(cell)) {
+                    self.board.try_digit(cell, digit);
+                    self.complete(cell);
+                    self.board.take_back(cell);
+                }
+            }
+            Ok(None) => self.note_solution(),
+            Err(DeadEnd) => {}
         }
-        let Some(cell) = board.blank_with_fewest_candidates() else {
-            self.found.count += 1;
-            self.found
-                .solution
-                .get_or_insert_with(|| GridView::new(board.size(), board.grid().digits()).to_owned());
-            return;
-        };
-        for digit in digits(board.open_at(cell)) {
-            board.put(cell, digit);
-            self.complete(board.clone());
+        self.forced.drain(forced_before..).for_each(|cell| self.board.take_back(cell));
+    }
+
+    /// The blank to try, unless the board is full.
+    fn choose(&mut self, last: usize) -> Result<Option<usize>, DeadEnd> {
+        match self.choice {
+            Choice::FirstBlank => Ok(self.board.blanks_from(last).next()),
+            Choice::FewestCandidates => {
+                self.fill_forced_cells()?;
+                Ok(self.board.blanks_from(0).min_by_key(|&cell| self.board.open_at(cell).count_ones()))
+            }
         }
+    }
+
+    fn note_solution(&mut self) {
+        let solution = GridView::new(self.board.size(), self.board.grid().digits());
+        self.found.solution.get_or_insert_with(|| solution.to_owned());
+        self.found.count += 1;
+    }
+
+    /// Fills cells that have one candidate, and digits that have one place, until there are no more.
+    fn fill_forced_cells(&mut self) -> Result<(), DeadEnd> {
+        loop {
+            let forced_before = self.forced.len();
+            for cell in 0..self.board.size().cells() {
+                if self.board.is_blank(cell)
+                    && let Some(digit) = only(digits(self.board.open_at(cell)))?
+                {
+                    self.force(cell, digit);
+                }
+            }
+            self.board.geometry.units().try_for_each(|unit| self.fill_only_places(unit))?;
+            if self.forced.len() == forced_before {
+                return Ok(());
+            }
+        }
+    }
+
+    fn fill_only_places(&mut self, unit: usize) -> Result<(), DeadEnd> {
+        let missing = self.board.missing_from(unit);
+        if missing == 0 || missing == self.board.with_several_places(unit) {
+            return Ok(());
+        }
+        for digit in digits(missing) {
+            let cells = self.board.geometry.cells(unit);
+            if let Some(cell) = only(cells.filter(|&cell| self.board.open_at(cell) & bit(digit) != 0))? {
+                self.force(cell, digit);
+            }
+        }
+        Ok(())
+    }
+
+    fn force(&mut self, cell: usize, digit: u8) {
+        self.board.try_digit(cell, digit);
+        self.forced.push(cell);
     }
 }

@@ -122,11 +122,20 @@ impl Board {
         self.search(limit, u64::MAX).count
     }
 
-    /// Looks for up to `limit` solutions in at most `max_calls` recursive calls.
+    /// Looks for up to `limit` solutions in at most `max_calls` recursive calls. Each fills the cells that are
+    /// forced, then tries the blank with the fewest candidates.
     pub fn search(&self, limit: u64, max_calls: u64) -> Backtracking {
-        let Backtracking { solution, count, calls, gave_up } = self.board.search(limit, max_calls);
-        Backtracking { solution: solution.and_then(|solution| solution.to_grid()), count, calls, gave_up }
+        as_9x9(self.board.search(limit, max_calls))
     }
+
+    /// The same as a textbook does it: each call tries the first blank, and fills nothing else.
+    pub fn search_naively(&self, limit: u64, max_calls: u64) -> Backtracking {
+        as_9x9(self.board.search_naively(limit, max_calls))
+    }
+}
+
+fn as_9x9(Backtracking { solution, count, calls, gave_up }: Backtracking<AnyGrid>) -> Backtracking {
+    Backtracking { solution: solution.and_then(|solution| solution.to_grid()), count, calls, gave_up }
 }
 
 impl fmt::Display for Board {

@@ -18,6 +18,8 @@ const ROWS: usize = 256;
 pub struct Show {
     /// Whether to add the recursive solver's solution and calls.
     pub solve: bool,
+    /// Whether that solver [takes the first blank](AnyBoard::search_naively), as a textbook's does.
+    pub naive: bool,
     /// Whether clues, filled digits and clashes differ in colour.
     pub colour: bool,
     /// The recursive calls made so far, by this job and its clones.
@@ -27,6 +29,17 @@ pub struct Show {
 impl Show {
     /// Past this many recursive calls on one board, the kernel's answer is given instead.
     pub const MAX_CALLS: u64 = 100_000;
+    /// The same for the naive search, whose calls are far more and far quicker.
+    pub const MAX_NAIVE_CALLS: u64 = 100_000_000;
+
+    fn search(&self, puzzle: GridView) -> Backtracking<AnyGrid> {
+        let board = AnyBoard::from(puzzle.to_owned());
+        if self.naive {
+            board.search_naively(1, Show::MAX_NAIVE_CALLS)
+        } else {
+            board.search(1, Show::MAX_CALLS)
+        }
+    }
 
     fn draw(&self, grid: GridView, symbols: &Symbols, ink: impl Fn(usize) -> Ink) -> String {
         draw::grid_text(grid, symbols, |cell| if self.colour { ink(cell) } else { Ink::Plain })
@@ -47,8 +60,7 @@ impl Show {
         let grids = batch.boards.grids();
         let symbols = &batch.boards.symbols;
         let search = |row| {
-            let board = AnyBoard::from(grids.get(row).to_owned());
-            if solver.is_cancelled() { Err(Error::Cancelled) } else { Ok(board.search(1, Show::MAX_CALLS)) }
+            if solver.is_cancelled() { Err(Error::Cancelled) } else { Ok(self.search(grids.get(row))) }
         };
         let searches: Vec<Backtracking<AnyGrid>> =
             sharing::map(grids.len(), search).into_iter().collect::<Result<_, _>>()?;

@@ -11,6 +11,15 @@ fn the_printout_matches_its_snapshot() {
 }
 
 #[test]
+fn the_naive_solver_makes_a_call_for_each_forced_cell() {
+    let puzzle = format!(".........{}", &SOLUTION[9..]);
+    let plain = run("show --solve", &puzzle).ok();
+    assert!(plain.ends_with("recursive calls: 1\n\ntotal calls: 1\naverage calls: 1.0\n"));
+    assert_eq!(run("show --solve --naive", &puzzle).ok(), plain.replace("calls: 1", "calls: 10"));
+    Folder::with(&[("in", &puzzle)]).run("show --naive in").assert_refused("--solve");
+}
+
+#[test]
 fn clues_filled_digits_and_clashes_differ_in_colour_unless_that_is_refused() {
     let coloured = |line: &str, input: &str, variables: &[&str]| {
         let folder = Folder::with(&[]);

@@ -22,15 +22,12 @@ fn listed(digits: Vec<u8>) -> Vec<u32> {
     digits.into_iter().map(u32::from).collect()
 }
 
-impl Board {
-    fn search(&self, py: Python, limit: u64, max_calls: u64) -> PyResult<Backtracking<AnyGrid>> {
-        let found = py.detach(|| self.0.search(limit, max_calls));
-        let advice = "raise max_calls, or use ninefold.solve or ninefold.count";
-        if found.gave_up {
-            Err(value_error(format!("gave up after {max_calls} recursive calls; {advice}")))
-        } else {
-            Ok(found)
-        }
+fn finished(found: Backtracking<AnyGrid>) -> PyResult<Backtracking<AnyGrid>> {
+    let advice = "raise max_calls, or use ninefold.solve or ninefold.count";
+    if found.gave_up {
+        Err(value_error(format!("gave up after {} recursive calls; {advice}", found.calls)))
+    } else {
+        Ok(found)
     }
 }
 
@@ -126,16 +123,24 @@ impl Board {
     }
 
     /// Solve by plain recursion. Gives the solved board, or None, and the recursive calls.
-    #[pyo3(signature = (max_calls = Show::MAX_CALLS))]
-    fn solve(&self, py: Python, max_calls: u64) -> PyResult<(Option<Board>, u64)> {
-        self.search(py, 1, max_calls)
-            .map(|found| (found.solution.map(|grid| Board(grid.into())), found.calls))
+    ///
+    /// With `naive`, each call takes the first blank, as a textbook's does.
+    #[pyo3(signature = (max_calls = None, *, naive = false))]
+    fn solve(&self, py: Python, max_calls: Option<u64>, naive: bool) -> PyResult<(Option<Board>, u64)> {
+        let found = py.detach(|| {
+            if naive {
+                self.0.search_naively(1, max_calls.unwrap_or(Show::MAX_NAIVE_CALLS))
+            } else {
+                self.0.search(1, max_calls.unwrap_or(Show::MAX_CALLS))
+            }
+        });
+        finished(found).map(|found| (found.solution.map(|grid| Board(grid.into())), found.calls))
     }
 
     /// Count solutions by plain recursion, up to a limit.
     #[pyo3(signature = (limit = 2, max_calls = Show::MAX_CALLS))]
     fn count_solutions(&self, py: Python, limit: u64, max_calls: u64) -> PyResult<u64> {
-        self.search(py, limit, max_calls).map(|found| found.count)
+        finished(py.detach(|| self.0.search(limit, max_calls))).map(|found| found.count)
     }
 
     /// The cells, or the pencil marks, on one line, with a dot for a blank.

@@ -279,6 +279,13 @@ def test_a_board_can_be_edited_solved_and_drawn():
         board.solve(max_calls=2)
 
 
+def test_a_board_can_be_solved_as_a_textbook_does():
+    board = ninefold.Board("." * 9 + SOLUTION[9:])
+    assert board.solve(naive=True) == (ninefold.Board(SOLUTION), 10)
+    with pytest.raises(ValueError, match="gave up after 9 "):
+        board.solve(9, naive=True)
+
+
 def test_the_examples_in_the_docs_run():
     page = (Path(__file__).parents[3] / "docs/python.md").read_text()
     examples = [code for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "dask" not in code]

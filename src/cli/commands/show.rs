@@ -10,12 +10,16 @@ use std::{io::Write, sync::atomic::Ordering::Relaxed};
 #[derive(clap::Args)]
 #[command(mut_arg("to", |to| to.hide(true)), after_help = "\
 Examples:
-  ninefold show puzzles.txt           The grid, the digits in each unit, and any clashes
-  ninefold show --solve puzzles.txt   Also the solution, and the recursive calls that it took")]
+  ninefold show puzzles.txt                   The grid, the digits in each unit, and any clashes
+  ninefold show --solve puzzles.txt           Also the solution, and the recursive calls that it took
+  ninefold show --solve --naive puzzles.txt   The calls that a textbook's solver would make")]
 pub struct Args {
     /// Solve each board by plain recursion, and count the calls (at most 100000 for a board)
     #[arg(long)]
     solve: bool,
+    /// With --solve, take the first blank and try its digits in order (at most 100000000 calls)
+    #[arg(long, requires = "solve")]
+    naive: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -26,7 +30,12 @@ impl Args {
         let to = self.common.writing.to.or(session.destination.format());
         ensure!(to.is_none_or(|to| to == Format::Grid), "show draws grids; it has no other format");
         session.pipeline.to = Some(Format::Grid);
-        let job = Show { solve: self.solve, colour: session.pipeline.colour, calls: Default::default() };
+        let job = Show {
+            solve: self.solve,
+            naive: self.naive,
+            colour: session.pipeline.colour,
+            calls: Default::default(),
+        };
         let summary = session.stream(job.clone())?;
         if self.solve {
             let (calls, boards) = (job.calls.load(Relaxed), summary.boards - summary.count(Status::Invalid));
