@@ -5,6 +5,7 @@ mod arguments;
 mod bench;
 mod commands;
 mod destination;
+mod help;
 mod interrupt;
 mod options;
 mod report;
@@ -12,7 +13,7 @@ mod selection;
 mod session;
 mod verdict;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, error::ErrorKind};
 use commands::Cli;
 use std::ffi::OsString;
 use verdict::{Verdict, is_closed_pipe, note};
@@ -28,14 +29,22 @@ pub fn main(launcher: &[OsString], arguments: impl IntoIterator<Item = OsString>
     }));
     let arguments = arguments::command_first(&Cli::command(), arguments.into_iter().collect());
     let bare = arguments.len() <= 1;
-    let result = match Cli::try_parse_from(arguments) {
+    let result = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli.run(launcher),
-        Err(usage) => return usage.print().map_or(2, |()| usage.exit_code() as u8),
+        Err(mut usage) => {
+            // Only a run that asks for help pays for laying it out.
+            if usage.kind() == ErrorKind::DisplayHelp {
+                usage = help::grouped(Cli::command()).try_get_matches_from(&arguments).err().unwrap_or(usage);
+            }
+            return usage.print().map_or(2, |()| usage.exit_code() as u8);
+        }
     };
     match result {
         Ok(Verdict::AllWell) => 0,
         Ok(Verdict::Failed) => 1,
-        Err(error) if bare && error.is::<session::NoInput>() => Cli::command().print_help().map_or(2, |()| 0),
+        Err(error) if bare && error.is::<session::NoInput>() => {
+            help::grouped(Cli::command()).print_help().map_or(2, |()| 0)
+        }
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             note(format_args!(

@@ -55,7 +55,7 @@ pub struct Machine {
     #[arg(long, value_name = "SET", default_value = "auto")]
     simd: Simd,
     /// Give up on a board after N guesses, or never [default: none up to 9x9, and 1000000 above]
-    #[arg(long, value_name = "N|none", value_parser = guesses, help_heading = "Options")]
+    #[arg(long, value_name = "N|none", value_parser = guesses, help_heading = None)]
     max_guesses: Option<u64>,
 }
 

@@ -127,3 +127,27 @@ fn completions_and_man_pages_cover_the_commands() {
     folder.run("man pages").ok();
     assert!(folder.read("pages/ninefold-generate.1").contains("rotate180"));
 }
+
+#[test]
+fn the_help_lists_each_command_once_under_its_job() {
+    let folder = Folder::with(&[]);
+    folder.run("man pages").ok();
+    let pages = std::fs::read_dir(folder.path("pages")).unwrap();
+    let pages: Vec<String> = pages.map(|page| page.unwrap().file_name().into_string().unwrap()).collect();
+    let commands: Vec<&str> =
+        pages.iter().filter_map(|page| page.strip_prefix("ninefold-")?.strip_suffix(".1")).collect();
+    assert!(commands.contains(&"gate"));
+    for line in ["-h", "--help", "help"] {
+        let help = folder.run(line).ok();
+        for command in commands.iter().chain(&["help"]) {
+            assert_eq!(help.matches(&format!("\n  {command} ")).count(), 1, "{command} in {help}");
+        }
+        for part in
+            ["ninefold <COMMAND>\n\nSolve and check:\n  solve ", "\n\nMeasure speed:\n  bench ", "\nOptions:"]
+        {
+            assert_eq!(help.matches(part).count(), 1, "{part} in {help}");
+        }
+    }
+    assert_eq!(folder.run("help show").ok(), folder.run("show --help").ok());
+    assert!(folder.run("show --help").ok().contains("Usage: ninefold show [OPTIONS]"));
+}

@@ -42,22 +42,44 @@ pub struct Cli {
     solve: solve::Args,
 }
 
+const SOLVING: &str = "Solve and check";
+const MAKING: &str = "Make puzzles";
+const SORTING: &str = "Clean and split datasets";
+const RATING: &str = "Judge difficulty";
+const MEASURING: &str = "Measure speed";
+
+/// The help lists each under its heading, in this order.
 #[derive(Subcommand)]
 enum Command {
+    #[command(subcommand_help_heading = SOLVING)]
     Solve(solve::Args),
+    #[command(subcommand_help_heading = SOLVING)]
     Count(count::Args),
+    #[command(subcommand_help_heading = SOLVING)]
     Show(show::Args),
+    #[command(subcommand_help_heading = SOLVING)]
     Verify(verify::Args),
+    #[command(subcommand_help_heading = MAKING)]
     Generate(generate::Args),
+    #[command(subcommand_help_heading = MAKING)]
     Minimize(minimize::Args),
+    #[command(subcommand_help_heading = MAKING)]
     Nearby(nearby::Args),
+    #[command(subcommand_help_heading = MAKING)]
     Shuffle(shuffle::Args),
+    #[command(subcommand_help_heading = SORTING)]
     Canon(canon::Args),
+    #[command(subcommand_help_heading = SORTING)]
     Dedupe(dedupe::Args),
+    #[command(subcommand_help_heading = SORTING)]
     Filter(filter::Args),
+    #[command(subcommand_help_heading = RATING)]
     Rate(rate::Args),
+    #[command(subcommand_help_heading = RATING)]
     Explain(explain::Args),
+    #[command(subcommand_help_heading = MEASURING)]
     Bench(bench::Args),
+    #[command(subcommand_help_heading = MEASURING)]
     Gate(gate::Args),
     Completions(manual::Completions),
     Man(manual::Man),
