@@ -156,7 +156,7 @@ mod tests {
                 });
                 listed
             };
-            let [expected, _] = list(InstructionSet::Baseline);
+            let [expected, _] = list(InstructionSet::available().last().unwrap());
             assert_eq!((expected.len(), expected.iter().collect::<BTreeSet<_>>().len()), (count, count));
             assert_eq!(expected[0].view(), Solver::new().search_grids(&grids, 1).solutions.get(0));
             assert!(InstructionSet::available().flat_map(list).all(|listed| listed == expected));

@@ -15,10 +15,21 @@ pub struct OutOfRange {
     pub value: i64,
 }
 
-/// An instruction set that this CPU lacks.
+/// An instruction set that this CPU or this build lacks.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
-#[error("this CPU cannot run the {0} kernel")]
-pub struct UnsupportedSimd(pub(crate) &'static str);
+#[error(transparent)]
+pub struct UnsupportedSimd(pub(crate) Lacking);
+
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+pub(crate) enum Lacking {
+    #[error("this CPU cannot run the {0} kernel")]
+    Cpu(&'static str),
+    #[error(
+        "this build has no {set} kernel: it was compiled to use {assumed} throughout; \
+         build it without target-cpu or target-feature to choose"
+    )]
+    Build { set: &'static str, assumed: &'static str },
+}
 
 /// Why a record is not a board.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]

@@ -21,6 +21,7 @@ pub use any_grid::{AnyGrid, CellBuffer, GridView, Marks};
 pub use batch::{Batch, Boards};
 pub(crate) use cell::bits;
 pub use cell::{Cell, Clash, Digit, Digits, Unit};
+pub(crate) use error::Lacking;
 pub use error::{Error, OutOfRange, ParseError, Remedy, UnsupportedSimd};
 pub use grid::Grid;
 pub use grids::Grids;

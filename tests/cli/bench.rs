@@ -40,7 +40,7 @@ fn the_suite_is_timed_and_reported_in_every_form() {
         "unsolvable",
         "kernel",
         "end to end",
-        "baseline",
+        narrowest_set(),
         "scaling",
         "p99",
     ] {
@@ -219,7 +219,7 @@ fn an_undecided_gate_passes_unless_strict() {
 #[test]
 fn counters_are_compared_only_with_their_like() {
     let folder = folder();
-    folder.run("bench in --counters-only --simd baseline --seed 3 --json saved").ok();
+    folder.run(&format!("bench in --counters-only --simd {} --seed 3 --json saved", narrowest_set())).ok();
     assert!(folder.run("gate --report saved in").ok().contains("verdict: pass"));
     folder.run("gate --report saved other").assert_refused("from other inputs");
     folder.run("gate --report saved").assert_refused("from other inputs");

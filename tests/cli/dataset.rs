@@ -10,7 +10,9 @@ fn a_seed_gives_the_same_bytes_anywhere_and_a_fresh_one_is_reported() {
     let first = folder.run("generate 1100 --with-solution -j 1");
     let seed = first.err.trim().strip_prefix("seed: ").unwrap().to_owned();
     assert_eq!(
-        folder.run(&format!("generate 1100 --with-solution -j 3 --simd baseline --seed {seed}")).ok(),
+        folder
+            .run(&format!("generate 1100 --with-solution -j 3 --simd {} --seed {seed}", narrowest_set()))
+            .ok(),
         first.out
     );
     assert_eq!(run("verify", first.ok()).ok(), "correct\n".repeat(1100));

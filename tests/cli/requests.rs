@@ -116,7 +116,7 @@ fn stats_count_the_work_of_digging_on_any_number_of_threads() {
 #[test]
 fn options_may_come_before_the_command() {
     let folder = Folder::with(&[("in", &PUZZLE), ("count", &PUZZLE)]);
-    for options in ["-j 2", "-j2", "-qj 2", "--threads=2 -q", "--limit 5 --simd baseline"] {
+    for options in ["-j 2", "-j2", "-qj 2", "--threads=2 -q", "--limit 5 --simd auto"] {
         assert_eq!(folder.run(&format!("{options} count in")).ok(), "1\n", "{options}");
     }
     assert_eq!(folder.run("--seed 1 generate 2").ok(), folder.run("generate 2 --seed 1").ok());

@@ -111,8 +111,11 @@ fn a_board_down_a_waiting_pipe_is_answered_at_once() {
 #[test]
 fn stats_and_a_missing_instruction_set() {
     let folder = Folder::with(&[("in", &PUZZLE)]);
-    let stats = folder.run("in --stats --simd baseline").err;
-    for part in ["boards: 1\n", "outcomes: 1 solved\n", "guesses: ", "time: ", "rate: ", "set: baseline\n"] {
+    let set = narrowest_set();
+    let stats = folder.run(&format!("in --stats --simd {set}")).err;
+    for part in
+        ["boards: 1\n", "outcomes: 1 solved\n", "guesses: ", "time: ", "rate: ", &format!("set: {set}\n")]
+    {
         assert!(stats.contains(part), "{stats}");
     }
     let missing = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };

@@ -164,3 +164,8 @@ pub fn corpus_rows(name: &str) -> Vec<Vec<String>> {
     let text = std::fs::read_to_string(corpus("puzzles").join(name)).unwrap();
     text.lines().map(|line| line.split([':', '\t']).map(str::to_owned).collect()).collect()
 }
+
+/// The baseline, unless the build assumes more.
+pub fn narrowest_set() -> &'static str {
+    ninefold::InstructionSet::available().last().unwrap().name()
+}
