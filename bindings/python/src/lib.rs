@@ -155,7 +155,7 @@ fn main(py: Python, launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| ninefold::cli::main(&launcher, arguments))
 }
 
-#[pymodule]
+#[pymodule(gil_used = false)]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("SIDES", Size::ALL.iter().map(|size| size.side()).collect::<Vec<_>>())?;

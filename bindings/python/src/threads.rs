@@ -21,7 +21,8 @@ struct Pool {
     workers: ThreadPool,
 }
 
-/// Pools between calls. It is only locked under the GIL, so no fork can find it locked.
+/// Pools between calls. No fork can find it locked: it is only held by a thread that stays attached to
+/// Python, and `os.fork` first takes the GIL or, where there is none, waits for all such threads to pause.
 static IDLE: Mutex<Vec<Pool>> = Mutex::new(Vec::new());
 const MAX_IDLE: usize = 4;
 
