@@ -5,7 +5,7 @@ use super::lone::Squares;
 use super::vector::Vector;
 use crate::model::{Lacking, UnsupportedSimd};
 use fearless_simd::{Level, Simd, dispatch};
-use std::{cell::RefCell, fmt};
+use std::{cell::Cell, fmt};
 
 /// A family of vector instructions that the kernel can run on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,7 +97,7 @@ pub struct Stacks {
 
 thread_local! {
     /// Kept from call to call, so that a warm thread solves without allocating.
-    static STACKS: RefCell<Stacks> = RefCell::default();
+    static STACKS: Cell<Option<Box<Stacks>>> = const { Cell::new(None) };
 }
 
 /// Runs a task on the level's widest vectors.
@@ -106,7 +106,11 @@ pub fn run<T: Task>(level: Level, task: T) -> T::Output {
     fn run<S: Simd, T: Task>(simd: S, task: T, stacks: &mut Stacks) -> T::Output {
         task.run::<S, S::u16s>(simd, stacks)
     }
-    STACKS.with_borrow_mut(|stacks| dispatch!(level, simd => run(simd, task, stacks)))
+    // A thread that is ending, as in a destructor or an `atexit` handler, can keep nothing.
+    let mut stacks = STACKS.try_with(Cell::take).ok().flatten().unwrap_or_default();
+    let output = dispatch!(level, simd => run(simd, task, &mut stacks));
+    let _ = STACKS.try_with(|kept| kept.set(Some(stacks)));
+    output
 }
 
 #[cfg(all(test, target_arch = "x86_64"))]

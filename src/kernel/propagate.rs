@@ -129,7 +129,7 @@ impl<const N: usize, const STACKS: bool> Chutes<N, STACKS> {
             let may = three!(|square| open.falling[square] | open.rising[square]);
             open = Self::next_line(open);
             three!(|square| if square < Self::APART {
-                // A triad must hold what the rest of its line may not. If that is three digits, it holds no others.
+                // A triad must hold what the rest of its line may not. If those are three, they fill it.
                 let must = !others(Self::round_from(may, square), 0) & ALL;
                 let size = size(must);
                 signs.most = signs.most.max(size);

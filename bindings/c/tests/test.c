@@ -379,7 +379,15 @@ static void threads_start_only_when_wanted(void) {
 }
 #endif
 
+// By now the main thread's own variables in the library are gone.
+static void at_exit(void) {
+    limits();
+    mixed_batch(NINE, 100, 1);
+    mixed_batch(SHAPES[1], 100, 2);
+}
+
 int main(void) {
+    CHECK(!atexit(at_exit));
     struct sigaction before[32] = {0}, after[32] = {0};
     for (int signal = 1; signal < 32; signal++) sigaction(signal, NULL, &before[signal]);
 #ifdef __linux__
