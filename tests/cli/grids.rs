@@ -16,7 +16,7 @@ fn walled(row: &str) -> String {
 }
 
 const RULE: &str = "+-------+-------+-------+\n";
-const STYLES: [Style; 10] = [
+const STYLES: [Style; 11] = [
     (str::to_owned, "", "", "\n"),
     (|row| row.replace('.', "0"), "Grid 01\n", "", ""),
     (str::to_owned, "12\n", "", ""),
@@ -27,6 +27,7 @@ const STYLES: [Style; 10] = [
     (walled, RULE, RULE, RULE),
     (|row| walled(row).replace('|', "│"), "2027-01-02\n┌───┬───┐\n", "├───┼───┤\n", "└───┴───┘\n\n"),
     (|row| format!("[{}],", spaced(&row.replace('.', "0"), ", ")), "grid = [\n", "", "]\n"),
+    (walled, "", RULE, ""),
 ];
 
 /// The grids, with `edit` applied to the rows of the second.
