@@ -57,6 +57,18 @@ fn two_possible_columns_need_a_choice() {
 }
 
 #[test]
+fn columns_of_cells_that_are_numbered_out_of_order_stop_the_run() {
+    let table = |names: &[String]| format!("{}\n{}\n", names.join(","), cells(PUZZLE, ",", "0"));
+    let mut names: Vec<_> = (0..81).map(|cell| format!("c{cell}")).collect();
+    assert_eq!(run("count", table(&names)).ok(), "1\n");
+    names.sort();
+    let ran = run("count", table(&names));
+    assert!(ran.status == 2 && ran.err.contains(r#""c19" comes before "c2""#), "{ran:?}");
+    let coordinates: Vec<_> = (0..81).map(|cell| format!("xy{}{}", cell % 9, cell / 9)).collect();
+    assert_eq!(run("count", table(&coordinates)).ok(), "1\n");
+}
+
+#[test]
 fn a_bad_row_is_invalid_in_its_place() {
     let (p, s) = (PUZZLE, SOLUTION);
     let csv = |row: &str| format!("id,puzzle,solution\n{row}\n\"two\nlines\",{p},{s}\n{row}\n3,{p},{s}\n");

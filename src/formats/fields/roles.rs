@@ -1,6 +1,7 @@
 //! Which field is the puzzle, and which the answer. Content decides; a name can only raise a doubt.
 
 use super::evidence::{self, Evidence, Holds};
+use super::names::misnumbered;
 use crate::formats::{Needs, no_board, refusal};
 use crate::model::{Answers, AnyGrid, ParseError, Remedy};
 use crate::notation::Notation;
@@ -74,6 +75,21 @@ impl Default for Roles {
 impl Roles {
     /// Chooses the fields that a run needs, by what the table's `columns` hold in its first rows.
     pub fn choose(columns: &[Evidence], needs: &Needs) -> io::Result<Roles> {
+        let roles = Roles::by_content(columns, needs)?;
+        for role in roles.iter().filter(|role| role.columns.len() > 1) {
+            let cells = columns.iter().filter(|column| role.columns.contains(&column.columns.start));
+            let names: Vec<_> = cells.map(|column| column.name.as_str()).collect();
+            if let Some([early, late]) = misnumbered(&names) {
+                return Err(io::Error::other(format!(
+                    "the column {early:?} comes before {late:?}, so the cells' names and places disagree; \
+                     reorder or rename the columns"
+                )));
+            }
+        }
+        Ok(roles)
+    }
+
+    fn by_content(columns: &[Evidence], needs: &Needs) -> io::Result<Roles> {
         let fields = evidence::fields(&needs.notation, columns);
         let named = |name: &Option<String>| name.as_deref().map(|name| find(&fields, name)).transpose();
         let role = |field: &Evidence| Role::new(field, Seek::Answer);
