@@ -17,19 +17,25 @@ use crate::model::{Answers, Batch, Boards, Error, ParseError, Records, Remedy, S
 use crate::notation::Notation;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::{num::NonZeroUsize, ops::Range, thread};
 
 /// Fewer boards than this are not worth another thread, if they are plain and no larger than 9x9.
 const SMALLEST_BLOCK: usize = 64;
-/// How many threads to keep busy when the caller names no number.
-const USUAL_THREADS: usize = 8;
+/// How many threads to plan for when the caller names no number. Asking takes longer than a small call.
+static CORES: AtomicUsize = AtomicUsize::new(0);
 
 /// A pool of `threads` threads, or of one for each core.
 pub fn thread_pool(threads: Option<NonZeroUsize>) -> Result<ThreadPool, Error> {
-    let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let threads = threads.map_or_else(count_cores, NonZeroUsize::get);
     ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| Error::Thread(error.to_string()))
+}
+
+fn count_cores() -> usize {
+    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    CORES.store(cores, Relaxed);
+    cores
 }
 
 /// A row that has no result.
@@ -77,7 +83,8 @@ impl<'a, S: Source> Run<'a, S> {
         if let Some(answers) = answers.map(S::rows).filter(|&answers| answers != rows) {
             return Err(Error::Impossible(format!("there are {rows} puzzles but {answers} answers")));
         }
-        let share = rows.div_ceil(threads.map_or(USUAL_THREADS, NonZeroUsize::get));
+        let threads = threads.or(NonZeroUsize::new(CORES.load(Relaxed)));
+        let share = rows.div_ceil(threads.map_or_else(count_cores, NonZeroUsize::get));
         Ok(Run {
             job,
             boards,

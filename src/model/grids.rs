@@ -85,7 +85,9 @@ impl Grids {
 
     /// Every board.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = GridView<'_>> {
-        (0..self.len()).map(|row| self.get(row))
+        let (size, marks) = (self.size, self.marks());
+        let boards = self.digits.chunks_exact(size.cells()).enumerate();
+        boards.map(move |(row, digits)| GridView { size, digits, marks: marks.map(|marks| &marks[row]) })
     }
 
     /// The cells of some consecutive boards.

@@ -12,14 +12,23 @@ const RELEASE_STEP: usize = 8 << 20;
 
 /// A piece of an input.
 pub enum Text {
-    Mapped(Arc<Mapped>, Range<usize>),
+    Mapped { map: Arc<Mapped>, range: Range<usize>, _earlier: Option<Finished> },
     Read(Vec<u8>),
+}
+
+/// Mapped pages that are released when this is dropped. It travels with a chunk, so that a worker does that.
+pub struct Finished(Arc<Mapped>, Range<usize>);
+
+impl Drop for Finished {
+    fn drop(&mut self) {
+        self.0.release(self.1.clone());
+    }
 }
 
 impl Text {
     /// Confirms that the bytes were really the input's.
     pub fn check(&self) -> io::Result<()> {
-        if let Text::Mapped(map, _) = self { map.check() } else { Ok(()) }
+        if let Text::Mapped { map, .. } = self { map.check() } else { Ok(()) }
     }
 }
 
@@ -28,7 +37,7 @@ impl Deref for Text {
 
     fn deref(&self) -> &[u8] {
         match self {
-            Text::Mapped(map, range) => &map[range.clone()],
+            Text::Mapped { map, range, .. } => &map[range.clone()],
             Text::Read(bytes) => bytes,
         }
     }
@@ -117,23 +126,28 @@ impl Bytes {
 
     pub fn take(&mut self, length: usize) -> Text {
         let taken = self.window.start..self.window.start + length;
-        self.skip(length);
+        let finished = self.advance(length);
         match &self.store {
-            Store::Mapped { map, .. } => Text::Mapped(map.clone(), taken),
+            Store::Mapped { map, .. } => Text::Mapped { map: map.clone(), range: taken, _earlier: finished },
             Store::Read { buffer, .. } => Text::Read(buffer[taken].to_vec()),
         }
     }
 
     pub fn skip(&mut self, length: usize) {
+        self.advance(length);
+    }
+
+    fn advance(&mut self, length: usize) -> Option<Finished> {
         self.window.start += length;
-        let Store::Mapped { map, released } = &mut self.store else { return };
+        let Store::Mapped { map, released } = &mut self.store else { return None };
         self.progress.store(self.window.start as u64, Relaxed);
         // Workers may still read what was just taken. Each step is released again later, in case one of
         // them has brought it back.
-        if self.window.start >= *released + 2 * RELEASE_STEP {
-            map.release(released.saturating_sub(16 * RELEASE_STEP)..*released + RELEASE_STEP);
-            *released += RELEASE_STEP;
+        if self.window.start < *released + 2 * RELEASE_STEP {
+            return None;
         }
+        *released += RELEASE_STEP;
+        Some(Finished(map.clone(), released.saturating_sub(17 * RELEASE_STEP)..*released))
     }
 
     pub fn shared_progress(&self) -> Arc<AtomicU64> {
