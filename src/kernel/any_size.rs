@@ -37,16 +37,22 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn search_any_parallel(&self, grids: &[AnyGrid], limit: u64) -> Vec<Outcome<AnyGrid>> {
-        let mut kinds: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-        for (row, grid) in grids.iter().enumerate() {
-            kinds.entry((grid.size(), grid.marks().is_some())).or_default().push(row);
-        }
-        let mut outcomes: Vec<_> = kinds
-            .par_iter()
-            .flat_map_iter(|(_, rows)| rows.iter().zip(self.search_alike(grids, rows, limit)))
-            .collect();
-        outcomes.sort_by_key(|(row, _)| **row);
-        outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+        // Each thread makes its own copies, a block at a time, so that they stay in its cache.
+        const BLOCK: usize = 4096;
+        let unsearched = |grid: &AnyGrid| Outcome::unsearched(AnyGrid::empty(grid.size()));
+        let mut outcomes: Vec<_> = grids.par_iter().with_min_len(BLOCK).map(unsearched).collect();
+        outcomes.par_chunks_mut(BLOCK).zip(grids.par_chunks(BLOCK)).for_each(|(outcomes, grids)| {
+            let mut kinds: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+            for (row, grid) in grids.iter().enumerate() {
+                kinds.entry((grid.size(), grid.marks().is_some())).or_default().push(row);
+            }
+            for rows in kinds.values() {
+                for (&row, outcome) in rows.iter().zip(self.search_alike(grids, rows, limit)) {
+                    outcomes[row] = outcome;
+                }
+            }
+        });
+        outcomes
     }
 
     /// Searches one or more of the boards, which have one size and are all in pencil marks or all not.
