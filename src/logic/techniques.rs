@@ -100,7 +100,7 @@ fn locked_candidates(marks: &Marks) -> Option<Step> {
 /// `found` gets which sets, and their members.
 #[inline]
 pub fn confined(sets: [u16; 9], size: u32, mut found: impl FnMut(u16, u16) -> Option<Step>) -> Option<Step> {
-    let small = (0..9).fold(0u16, |small, i| small | u16::from(sets[i] != 0 && count(sets[i]) <= size) << i);
+    let small = (0..9).fold(0u16, |small, i| small | u16::from(count(sets[i]).wrapping_sub(1) < size) << i);
     let after = |i: usize| bits(small & !1 << i);
     for a in bits(small) {
         for b in after(a).filter(|&b| count(sets[a] | sets[b]) <= size) {
@@ -190,7 +190,11 @@ pub fn fish(marks: &Marks, size: u32, technique: Technique) -> Option<Step> {
         bits(which).fold(0, |cells, line| cells | marks.layout.unit_sets[first + line])
     };
     (0..9).filter(|&digit| marks.digits[digit] != 0).find_map(|digit| {
-        let rows = std::array::from_fn(|row| (marks.digits[digit] >> (9 * row)) as u16 & 0x1ff);
+        let rows: [u16; 9] = std::array::from_fn(|row| (marks.digits[digit] >> (9 * row)) as u16 & 0x1ff);
+        // In fewer rows, the rest of a fish is a smaller one or a single, which has been looked for.
+        if rows.iter().filter(|&&row| row != 0).count() < 2 * size as usize {
+            return None;
+        }
         [(0, rows), (9, transposed(rows))].into_iter().find_map(|(first, sets)| {
             confined(sets, size, |base, cover| {
                 let (units, base) = (u32::from(base) << first, lines(first, base));

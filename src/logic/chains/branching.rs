@@ -137,8 +137,8 @@ pub fn multiple(board: &Board, candidates: &[Candidate], reach: &Reach, keeper: 
     for house in sources.flat_map(|&source| houses_at(board, source)).filter(|house| fruitful.contains(house))
     {
         let deepest = keeper.longest(MULTIPLE);
-        let traces =
-            traces.of_house(board, house, |trace, on| trace.follow_static(board, on, &Rules::XY, deepest));
+        let traces = traces
+            .of_house(board, house, |trace, on| trace.follow_static(board, on, &Rules::XY, deepest, None));
         offer_common(board, MULTIPLE, Some(house), &traces, keeper);
     }
 }

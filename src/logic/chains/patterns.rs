@@ -91,7 +91,8 @@ fn pairs(board: &Board) -> Found {
     for &second in &twos {
         let mut first = std::mem::replace(&mut latest[usize::from(board.places(second))], second);
         earlier[usize::from(second)] = first;
-        while first != NO_HOUSE {
+        // Each kind has 81 houses.
+        while first / 81 == second / 81 {
             let [a, b] = [first, second].map(|base| board.members(base).next().map_or(&[(0, 0); 4], houses));
             for (index, &(_, kinds, cover)) in PAIRS.iter().enumerate() {
                 if a[cover].0 == b[cover].0 && a[kinds].0 == first && b[kinds].0 == second {

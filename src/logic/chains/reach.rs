@@ -6,6 +6,7 @@
 
 use super::board::{Board, CANDIDATES, Candidate, Set, houses, seen_by};
 use super::trace::Rules;
+use crate::model::bits;
 use std::array::from_fn;
 
 #[derive(Clone, Copy)]
@@ -105,8 +106,8 @@ impl<const WORDS: usize> Graph<WORDS> {
         let mut count = 1;
         while !level.meets(goal) {
             let before = seen;
-            while let Some(link) = level.pop() {
-                seen = seen.or(self.next[link]);
+            for (word, &links) in level.0.iter().enumerate() {
+                bits(links).for_each(|link| seen = seen.or(self.next[64 * word + link]));
             }
             level = seen.without(before);
             count += 1;

@@ -101,18 +101,24 @@ impl Kind {
             && peers(board, source).any(|peer| self.may_remove(reach, peer, keeper));
         let off = self.chain_against(reach, source).filter(|&rank| keeper.wants(rank, source));
         if may_cycle {
-            trace.follow_static(board, Claim::on(source), &self.rules, keeper.longest(self.cycle_base));
+            trace.follow_static(board, Claim::on(source), &self.rules, keeper.longest(self.cycle_base), None);
             self.offer_cycles(board, source, trace, keeper);
             self.offer_chain(board, Claim::off(source), trace, keeper);
         } else if let Some(rank) = off {
-            trace.follow_static(board, Claim::on(source), &self.rules, rank.length);
+            trace.follow_static(board, Claim::on(source), &self.rules, rank.length, Some(Claim::off(source)));
             self.offer_chain(board, Claim::off(source), trace, keeper);
         }
         // A chain from off to on goes through a partner, and so is no shorter than one that turns that off.
         let on =
             self.partners(board, source).filter_map(|(partner, _)| self.chain_against(reach, partner)).min();
         if on.is_some_and(|rank| keeper.wants_claim(board, rank, Claim::on(source))) {
-            trace.follow_static(board, Claim::off(source), &self.rules, keeper.longest(self.cycle_base));
+            trace.follow_static(
+                board,
+                Claim::off(source),
+                &self.rules,
+                keeper.longest(self.cycle_base),
+                Some(Claim::on(source)),
+            );
             self.offer_chain(board, Claim::on(source), trace, keeper);
         }
     }

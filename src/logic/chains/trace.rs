@@ -69,10 +69,10 @@ impl Trace {
     #[inline]
     fn add(&mut self, claim: Claim, why: Why, depth: u16) -> bool {
         let new = !self.has(claim);
-        if new {
-            self.nodes.push(Node { claim, why, depth });
-            self.numbers[claim.index()] = self.nodes.len() as u16;
-        }
+        // A branch on that could not be predicted.
+        self.nodes.push(Node { claim, why, depth });
+        self.numbers[claim.index()] |= u16::from(new) * self.nodes.len() as u16;
+        self.nodes.truncate(self.nodes.len() - usize::from(!new));
         new
     }
 
@@ -84,12 +84,20 @@ impl Trace {
         self.add(assumption, Why::Assumed, 1);
     }
 
-    /// Follows the links of a board that does not change, past any clash, as far as `deepest`.
-    pub fn follow_static(&mut self, board: &Board, assumption: Claim, rules: &Rules, deepest: u32) {
+    /// Follows the links of a board that does not change, past any clash, as far as `deepest` or the `goal`.
+    pub fn follow_static(
+        &mut self,
+        board: &Board,
+        assumption: Claim,
+        rules: &Rules,
+        deepest: u32,
+        goal: Option<Claim>,
+    ) {
         self.restart(assumption);
         let mut next = 0;
         while let Some(&Node { claim, depth, .. }) = self.nodes.get(next)
             && u32::from(depth) < deepest
+            && !goal.is_some_and(|goal| self.has(goal))
         {
             next += 1;
             let candidate = claim.candidate();

@@ -2,9 +2,10 @@
 //! them all: an excluder. A candidate that is in no other combination goes.
 
 use crate::logic::marks::Marks;
-use crate::logic::techniques::Pattern;
+use crate::logic::techniques::{Pattern, count};
 use crate::logic::{Action, Step, Technique};
 use crate::model::{Cell, Digits, bits};
+use std::hint::select_unpredictable;
 
 /// The cells that see at least two of these, since the Explainer asks for two excluders.
 fn seeing_several(marks: &Marks, cells: u128) -> u128 {
@@ -37,13 +38,27 @@ pub fn pair(marks: &Marks) -> Option<Step> {
 pub fn triple(marks: &Marks) -> Option<Step> {
     let (small, peers) = (marks.with_at_most(3), &marks.layout.peer_sets);
     aligned_pairs(marks, small).find_map(|(a, b, shared)| {
-        bits(seeing_several(marks, shared) & !1 << b).find_map(|c| {
+        // The first two cells must take all of an excluder's candidates but one, which is one each if it has three.
+        let (firsts, seconds) = (marks.cells[a], marks.cells[b]);
+        let can_be_emptied = |&excluder: &usize| {
+            let digits = marks.cells[excluder];
+            count(digits & !(firsts | seconds)) <= 1
+                && (count(digits) < 3 || (digits & firsts != 0 && digits & seconds != 0))
+        };
+        let usable = bits(shared).filter(can_be_emptied);
+        let (usable, seeing) =
+            usable.fold((0, 0), |(all, seeing), cell| (all | 1 << cell, seeing | peers[cell]));
+        bits(seeing_several(marks, shared) & seeing & !1 << b).find_map(|c| {
             // The Explainer looks only where one of the three could be an excluder of another.
             let linked =
                 peers[a] & (1 << b | 1 << c) | peers[b] & (1 << a | 1 << c) | peers[c] & (1 << a | 1 << b);
-            let absent = Digits::ALL.0 & !(marks.cells[a] | marks.cells[b] | marks.cells[c]);
-            let excluders = bits(absent).fold(shared & peers[c], |cells, digit| cells & !marks.digits[digit]);
-            if linked & small == 0 || excluders == 0 {
+            if linked & small == 0 {
+                return None;
+            }
+            let absent = Digits::ALL.0 & !(firsts | seconds | marks.cells[c]);
+            let excluders =
+                bits(absent).fold(usable & peers[c], |cells: u128, digit| cells & !marks.digits[digit]);
+            if excluders == 0 {
                 return None;
             }
             let mut possible = [0; 3];
@@ -68,16 +83,17 @@ fn clash(marks: &Marks, a: usize, b: usize, digit: u16) -> u16 {
 
 /// The candidates of the last cell that leave each excluder a digit, once the others have `taken` theirs.
 fn left(marks: &Marks, last: usize, excluders: u128, taken: u16) -> u16 {
-    bits(excluders).fold(marks.cells[last], |left, excluder| match marks.cells[excluder] & !taken {
-        0 => 0,
-        only if only.is_power_of_two() => left & !only,
-        _ => left,
+    bits(excluders).fold(marks.cells[last], |left, excluder| {
+        let rest = marks.cells[excluder] & !taken;
+        left & !select_unpredictable(rest & rest.wrapping_sub(1) == 0, rest, 0)
+            & select_unpredictable(rest == 0, 0, !0)
     })
 }
 
 /// The step that leaves each cell only what is `possible`, if that removes anything.
+#[inline(always)]
 fn excluding<const N: usize>(marks: &Marks, cells: [usize; N], possible: [u16; N]) -> Option<Step> {
-    if cells.map(|cell| marks.cells[cell]) == possible {
+    if (0..N).fold(0, |lost, i| lost | marks.cells[cells[i]] ^ possible[i]) == 0 {
         return None;
     }
     let removed = cells.into_iter().zip(possible).flat_map(|(cell, possible)| {

@@ -25,6 +25,24 @@ fn place(cell: u128, digit: usize) -> Action {
     Action::Place(Cell(cell.trailing_zeros() as u8), Digit(digit as u8 + 1))
 }
 
+/// The first of every three cells that are a step apart.
+const fn firsts(step: u32) -> u128 {
+    let (mut cells, mut cell) = (0, 0);
+    while cell < 81 {
+        cells |= ((cell / step).is_multiple_of(3) as u128) << cell;
+        cell += 1;
+    }
+    cells
+}
+
+/// Every three cells, a step apart, of which several are in the set.
+#[inline]
+fn shared<const STEP: u32>(cells: u128) -> u128 {
+    let [a, b, c] = [cells, cells >> STEP, cells >> (2 * STEP)];
+    let several = (a & b | (a | b) & c) & const { firsts(STEP) };
+    several | several << STEP | several << (2 * STEP)
+}
+
 /// Where a square and a line cross, which of them has a digit nowhere else.
 #[derive(Clone, Copy)]
 pub enum Locking {
@@ -35,6 +53,24 @@ pub enum Locking {
 }
 
 impl Locking {
+    /// The first cell of each triad that locks a digit with these places, for all triads at once.
+    #[inline]
+    fn triads(self, places: u128) -> u128 {
+        let across = self.triads_by::<1, 3, 9>(places);
+        across | self.triads_by::<9, 27, 1>(places)
+    }
+
+    /// The same for one direction, given the steps between a triad's cells, a line's triads and a square's.
+    #[inline]
+    fn triads_by<const CELL: u32, const LINE: u32, const SQUARE: u32>(self, places: u128) -> u128 {
+        let triads = (places | places >> CELL | places >> (2 * CELL)) & const { firsts(CELL) };
+        let [in_line, in_square] = [shared::<LINE>(triads), shared::<SQUARE>(triads)];
+        match self {
+            Locking::Pointing => triads & in_line & !in_square,
+            Locking::Claiming => triads & in_square & !in_line,
+        }
+    }
+
     /// Tries each digit that a unit has only where it crosses another, which has it elsewhere too. `found`
     /// gets the pattern, the digit, the first unit and the other.
     #[inline]
@@ -45,7 +81,8 @@ impl Locking {
     ) -> Option<Step> {
         let sets = &marks.layout.unit_sets;
         for (digit, &places) in marks.digits.iter().enumerate().filter(|(_, places)| **places != 0) {
-            for square in (18..27).filter(|&square| places & sets[square] != 0) {
+            let locked = self.triads(places);
+            for square in (18..27).filter(|&square| locked & sets[square] != 0) {
                 for line in marks.layout.crossing[square - 18].map(usize::from) {
                     let [base, cover] = match self {
                         Locking::Pointing => [square, line],
