@@ -4,6 +4,7 @@ use super::destination::Destination;
 use super::options::{Common, Machine, Writing, input};
 use super::report::Reporter;
 use super::verdict::{Verdict, unless_closed_pipe};
+use crate::formats::Output;
 use crate::jobs::Job;
 use crate::pipeline::Crew;
 use crate::{Format, Input, Pipeline, ReadOptions, Summary};
@@ -99,7 +100,7 @@ impl Session {
     /// Writes a job's records, and leaves the output open for more.
     pub fn stream(&mut self, job: impl Job) -> Result<Summary> {
         let inputs = mem::take(&mut self.inputs);
-        let output: &mut (dyn Write + Send) = if self.outlasts_reader {
+        let output: &mut dyn Output = if self.outlasts_reader {
             &mut WhileRead(Some(&mut self.destination))
         } else {
             &mut self.destination
@@ -137,6 +138,8 @@ impl<W> WhileRead<W> {
         }
     }
 }
+
+impl<W: Write + Send> Output for WhileRead<W> {}
 
 impl<W: Write> Write for WhileRead<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

@@ -2,16 +2,15 @@
 
 use super::{Body, Heading};
 use crate::model::Error;
-use std::io::{self, Write};
-use std::{mem, sync::Arc};
+use std::{io, mem, sync::Arc};
 
-type Output<'a> = &'a mut (dyn Write + Send);
+type Output<'a> = &'a mut dyn super::Output;
 
 enum State<'a> {
     Unstarted(Output<'a>),
     Bytes(Output<'a>),
     Parquet(Box<super::parquet::write::FileWriter<Output<'a>>>),
-    Arrays(super::numpy::write::FileWriter<Output<'a>>),
+    Arrays(super::numpy::write::FileWriter<'a>),
     Failed,
 }
 

@@ -30,7 +30,7 @@ pub use input::Input;
 pub use input::widen_pipe;
 pub use summary::{Problem, Summary};
 
-use crate::formats::{Format, Needs, ReadOptions, Style, Writer};
+use crate::formats::{Format, Needs, Output, ReadOptions, Stream, Style, Writer};
 use crate::jobs::Job;
 use crate::kernel::Solver;
 use crate::model::{Answers, Error};
@@ -82,10 +82,10 @@ impl Pipeline {
         &self,
         job: impl Job,
         inputs: Vec<Input>,
-        mut output: impl Write + Send,
+        output: impl Write + Send,
         mut watch: impl FnMut(&Summary),
     ) -> Result<Summary, Error> {
-        self.run_on(Crew::new(self.threads)?, Arc::new(job), inputs, None, &mut output, &mut watch)
+        self.run_on(Crew::new(self.threads)?, Arc::new(job), inputs, None, &mut Stream(output), &mut watch)
     }
 
     /// Like [`Pipeline::run`], for a job that needs answers, when those are in an input of their own.
@@ -95,11 +95,11 @@ impl Pipeline {
         job: impl Job,
         puzzles: Input,
         answers: Input,
-        mut output: impl Write + Send,
+        output: impl Write + Send,
         mut watch: impl FnMut(&Summary),
     ) -> Result<Summary, Error> {
         let crew = Crew::new(self.threads)?;
-        self.run_on(crew, Arc::new(job), vec![puzzles], Some(answers), &mut output, &mut watch)
+        self.run_on(crew, Arc::new(job), vec![puzzles], Some(answers), &mut Stream(output), &mut watch)
     }
 
     /// Runs a job on workers that the output may be using too.
@@ -109,7 +109,7 @@ impl Pipeline {
         job: Arc<dyn Job>,
         inputs: Vec<Input>,
         answers: Option<Input>,
-        output: &mut (dyn Write + Send),
+        output: &mut dyn Output,
         watch: &mut dyn FnMut(&Summary),
     ) -> Result<Summary, Error> {
         self.read.told().check()?;

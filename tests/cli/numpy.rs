@@ -101,6 +101,16 @@ fn results_are_written_as_arrays() {
 }
 
 #[test]
+fn a_long_array_is_the_same_in_a_file_and_in_a_stream() {
+    let input = format!("{PUZZLE}\n").repeat(10_000);
+    let expected = npy("|u1", "(10000, 81)", &cells(SOLUTION, 0).repeat(10_000));
+    assert!(written("solve --to npy", &input) == expected);
+    let folder = Folder::with(&[("in", &input)]);
+    folder.run("solve in -o out.npy.zst").ok();
+    assert!(zstd::decode_all(fs::File::open(folder.path("out.npy.zst")).unwrap()).unwrap() == expected);
+}
+
+#[test]
 fn records_pass_their_boards_and_numbers_to_an_archive() {
     let input = format!("source,q,a,rating\nweb,{PUZZLE},{SOLUTION},1.5\n");
     assert_eq!(written("dedupe --to npy", &input), board(PUZZLE, 0));

@@ -18,10 +18,10 @@ pub fn compact(rate: f64) -> String {
 }
 
 pub fn machine_line(report: &Report) -> String {
-    let machine = report
-        .machine
-        .as_ref()
-        .map(|m| format!(" on {}, {} cores, {}, {}", m.cpu, m.cores, m.system, m.instruction_set));
+    let machine = report.machine.as_ref().map(|m| {
+        let cores = if m.cores == 1 { "core" } else { "cores" };
+        format!(" on {}, {} {cores}, {}, {}", m.cpu, m.cores, m.system, m.instruction_set)
+    });
     format!("ninefold {}{}", report.ninefold, machine.unwrap_or_default())
 }
 

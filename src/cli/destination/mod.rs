@@ -4,7 +4,7 @@ mod compressor;
 pub mod place;
 mod replacement;
 
-use crate::Format;
+use crate::formats::{Format, Output};
 use crate::pipeline::{Crew, widen_pipe};
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Result, bail, ensure};
@@ -21,6 +21,11 @@ trait Finish: Write + Send {
     fn finish(mut self: Box<Self>) -> io::Result<()> {
         self.flush()
     }
+
+    /// As for an [`Output`].
+    fn rewritable(&self) -> Option<&File> {
+        None
+    }
 }
 
 impl Finish for File {}
@@ -30,6 +35,10 @@ impl Finish for AutoStream<io::Stdout> {}
 impl Finish for Replacement {
     fn finish(self: Box<Self>) -> io::Result<()> {
         self.commit()
+    }
+
+    fn rewritable(&self) -> Option<&File> {
+        Some(self.draft_file())
     }
 }
 
@@ -176,6 +185,12 @@ fn named(name: &str, error: io::Error) -> io::Error {
 
 fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+impl Output for Destination {
+    fn rewritable(&self) -> Option<&File> {
+        self.writer.rewritable()
+    }
 }
 
 impl Write for Destination {

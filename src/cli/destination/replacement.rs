@@ -38,7 +38,10 @@ impl Replacement {
         Ok(Replacement { target, file: Synced::new(file), draft })
     }
 
-    /// The file that will be replaced, by a path that has no links in it.
+    pub fn draft_file(&self) -> &File {
+        self.file.as_file()
+    }
+
     /// Syncs before it renames, so that even a power cut leaves the old file or the whole new one.
     pub fn commit(self) -> io::Result<()> {
         let file = self.file.finish()?;

@@ -33,6 +33,10 @@ impl Synced {
         Synced { file, since_request: 0, syncer: None }
     }
 
+    pub fn as_file(&self) -> &File {
+        &self.file
+    }
+
     /// Waits until everything is on the disk.
     pub fn finish(self) -> io::Result<File> {
         // The system reports a failed write only once, and that may have been to the syncer.
