@@ -1,10 +1,11 @@
 //! Boards in Arrow arrays: strings, lists of cells or of rows, or a column for each cell.
 
 mod nested;
+mod plain;
 
 use super::fields::{self, Evidence, Role, Roles};
 use super::{Needs, Parsed, Place, refusal};
-use crate::model::{Boards, Grid, ParseError};
+use crate::model::{AnyGrid, Boards, ParseError};
 use crate::notation::Notation;
 use crate::notation::cells::{self, Code};
 use crate::notation::list::List;
@@ -15,14 +16,31 @@ use arrow_array::{Array, ArrayRef, RecordBatch, downcast_integer_array};
 use arrow_buffer::ArrowNativeType;
 use arrow_schema::DataType;
 use nested::{add_children, field_values};
-use std::{io, ops::Range};
+use std::{cell::LazyCell, io, ops::Range};
 
 /// Adds each value as a board. A null is [`ParseError::NoBoard`]. Gives `None` for a type that cannot
 /// hold boards.
 pub fn boards_from_arrow(notation: &Notation, array: &dyn Array, boards: &mut Boards) -> Option<()> {
-    let value = values(notation, array).filter(|_| !array.data_type().is_numeric())?;
-    (0..array.len()).for_each(|row| boards.add(value(row).board(notation)));
+    values(notation, &array.slice(0, 0)).filter(|_| !array.data_type().is_numeric()).map(drop)?;
+    let value = LazyCell::new(|| any_values(notation, array));
+    add_rows(notation.is_nine().then_some(array), array.len(), |row| value(row).board(notation), boards);
     Some(())
+}
+
+/// Adds the rows that are `plain` boards at once, and the others `with_care`.
+fn add_rows(
+    plain: Option<&dyn Array>,
+    rows: usize,
+    with_care: impl Fn(usize) -> Result<AnyGrid, ParseError>,
+    boards: &mut Boards,
+) {
+    let nines = plain.and_then(plain::nines);
+    for row in 0..rows {
+        match nines.as_ref().and_then(|nines| nines(row)) {
+            Some(grid) => boards.push(Ok((&grid).into())),
+            None => boards.add(with_care(row)),
+        }
+    }
 }
 
 /// The value in each row of an array.
@@ -174,19 +192,6 @@ fn any_values<'a>(notation: &'a Notation, array: &'a dyn Array) -> Values<'a> {
     })
 }
 
-/// The fast path: a string that is just 81 figures and points.
-#[inline]
-fn plain_nine(array: &dyn Array, row: usize) -> Option<Grid> {
-    let text = match array.data_type() {
-        _ if array.is_null(row) => return None,
-        DataType::Utf8 => array.as_string::<i32>().value(row),
-        DataType::LargeUtf8 => array.as_string::<i64>().value(row),
-        DataType::Utf8View => array.as_string_view().value(row),
-        _ => return None,
-    };
-    cells::unbroken_nine(text.as_bytes().try_into().ok()?)
-}
-
 /// The columns of a table that hold its boards.
 pub struct Chosen {
     pub notation: Notation,
@@ -253,18 +258,14 @@ impl Chosen {
         let boards = |notation: &Notation, role: &Role| {
             let columns = batch.columns()[role.columns.clone()].iter();
             let is_json = self.json.contains(&role.name);
-            let values: Vec<Values> =
-                columns.map(|array| field_values(notation, array, &role.path, is_json)).collect();
-            let is_plain = notation.is_nine() && values.len() == 1 && !is_json && !role.is_inside_text();
-            let texts = is_plain.then(|| batch.column(role.columns.start).as_ref());
+            let of_column = |array| field_values(notation, array, &role.path, is_json);
+            let values = LazyCell::new(|| columns.map(|array| of_column(array.as_ref())).collect::<Vec<_>>());
+            let is_whole =
+                role.columns.len() == 1 && role.path.is_empty() && !is_json && !role.is_inside_text();
+            let plain = (notation.is_nine() && is_whole).then(|| batch.column(role.columns.start).as_ref());
+            let with_care = |row| role.board(notation, |column| values[column - role.columns.start](row));
             let mut boards = notation.boards(batch.num_rows());
-            for row in 0..batch.num_rows() {
-                let value = |column: usize| values[column - role.columns.start](row);
-                match texts.and_then(|texts| plain_nine(texts, row)) {
-                    Some(grid) => boards.push(Ok((&grid).into())),
-                    None => boards.add(role.board(notation, value)),
-                }
-            }
+            add_rows(plain, batch.num_rows(), with_care, &mut boards);
             boards
         };
         let rows = batch.num_rows() as u32;
