@@ -1,8 +1,12 @@
 //! Gathers rows into grids.
 //!
 //! What lies between two rows is a gap: a frame is a weak one, an empty line stronger and text the
-//! strongest. A whole grid ends at a gap as strong as any inside it, or where its bands start over. A damaged
-//! one runs to where the next whole grid starts, so it is one record and shifts no other.
+//! strongest. A whole grid ends at a gap as strong as any inside it. A damaged one runs to where the
+//! next whole grid starts, so it is one record and shifts no other.
+
+mod junctions;
+
+pub use junctions::Junctions;
 
 use super::Notation;
 use super::cells::BLANK;
@@ -92,12 +96,13 @@ impl Gather<'_> {
             return 1..1;
         }
         let merit = |&end: &usize| {
-            let next = self.grid_below_titles(&rows[end..]).map(|start| &rows[end + start..]);
-            let next_is_whole = end == rows.len() || next.is_some();
-            let next_is_regular = end == rows.len() || next.is_some_and(|next| self.is_regular(next));
-            (next_is_whole, end > side / 2, next_is_regular, rows[end - 1].below, Reverse(end.abs_diff(side)))
+            let next_is_whole = end == rows.len() || self.grid_below_titles(&rows[end..]).is_some();
+            (next_is_whole, end > side / 2, rows[end - 1].below, Reverse(end.abs_diff(side)))
         };
-        let end = (1..=rows.len().min(self.most_rows())).max_by_key(merit).unwrap_or(1);
+        // However short a damaged grid is, it does not take in a whole one that stands clear.
+        let clear = rows.windows(side + 1).take(self.most_rows()).position(|rows| self.stands_clear(rows));
+        let most = clear.map_or(rows.len().min(self.most_rows()), |above| above + 1);
+        let end = (1..=most).max_by_key(merit).unwrap_or(1);
         // Numbers and logs between grids are mostly cells too, but not several rows of about the right width.
         let is_grid = rows[..end].iter().any(|entry| entry.row.is_ok())
             || rows[..end].iter().filter(|entry| !entry.is_stub(side)).count() > side / 2;
@@ -110,38 +115,27 @@ impl Gather<'_> {
         }
         let titles =
             rows.iter().take(MOST_TITLES).take_while(|entry| entry.may_be_title(self.side())).count();
-        (1..=titles).find(|&start| self.starts_with_grid(&rows[start..]))
+        // Where nothing parts the grids, a row of about the right width is the first grid's own.
+        let is_own_row = |start: usize| {
+            let end = start + self.side();
+            let runs_on = rows[end - 1].below == NO_GAP && rows.get(end).is_some_and(|next| next.row.is_ok());
+            let mut above = rows[..start].iter().rev().take_while(|entry| entry.below == NO_GAP);
+            runs_on && above.any(|entry| entry.row.is_err() && !entry.is_stub(self.side()))
+        };
+        (1..=titles).find(|&start| self.starts_with_grid(&rows[start..]) && !is_own_row(start))
     }
 
     /// Whether a grid's whole rows come first, and no further row belongs with them.
     fn starts_with_grid(self, rows: &[Entry]) -> bool {
         let side = self.side();
-        if !self.starts_whole(rows) || self.inner(rows).text {
+        if !self.starts_whole(rows) || self.inner(rows).text || rows[side - 1].below < self.inner(rows) {
             return false;
-        } else if rows[side - 1].below < self.inner(rows) {
-            return self.runs_into_next(rows);
         }
         let further = || rows[side..].iter().take(side / 2).take_while(|entry| entry.row.is_ok());
         let is_closed = rows[side - 1].below > NO_GAP || further().next().is_none();
         // With no gaps to go by, only a clash betrays a lost or extra row.
         let is_sound = || self.grid(&rows[..side]).is_ok_and(|grid| !grid.has_clash());
         is_closed || (further().all(|entry| entry.below == NO_GAP) && is_sound())
-    }
-
-    /// Whether the first grid has gaps between its bands but none below it, where the next starts with a band.
-    fn runs_into_next(self, rows: &[Entry]) -> bool {
-        let side = self.side();
-        // The last band and a first one have no gap between them, even if the latter has lost or gained a row.
-        let unbroken = rows[side - 1..].iter().position(|entry| entry.below != NO_GAP);
-        self.is_regular(rows)
-            && unbroken.is_some_and(|more| more > 1 && rows[side - 1 + more].below == self.inner(rows))
-    }
-
-    /// Whether the first grid's bands are all set apart alike, and so are the rows within them.
-    fn is_regular(self, rows: &[Entry]) -> bool {
-        let band = self.0.size.box_rows();
-        let like = |row: usize| if (row + 1).is_multiple_of(band) { band - 1 } else { 0 };
-        (0..self.side() - 1).all(|row| rows[row].below == rows[like(row)].below)
     }
 
     fn starts_whole(self, rows: &[Entry]) -> bool {
@@ -165,7 +159,10 @@ impl Gather<'_> {
 
     /// Whether there are just a grid's rows, in regular order, which need not wait for the gap after them.
     pub fn is_complete(self, rows: &[Entry]) -> bool {
-        rows.len() == self.side() && rows[0].row.is_ok() && self.is_regular(rows)
+        let band = self.0.size.box_rows();
+        let like = |row: usize| if (row + 1).is_multiple_of(band) { band - 1 } else { 0 };
+        let is_regular = || (0..self.side() - 1).all(|row| rows[row].below == rows[like(row)].below);
+        rows.len() == self.side() && rows[0].row.is_ok() && is_regular()
     }
 
     /// Whether the first record is a grid that a gap has closed.
@@ -177,6 +174,10 @@ impl Gather<'_> {
         let (size, side) = (self.0.size, self.side());
         if rows.len() != side {
             return Err(ParseError::Rows { found: rows.len(), expected: side });
+        }
+        if rows[side - 1].is_in_doubt() {
+            let cause = "nothing parts it from the next grid, and one of them has a row too few or too many";
+            return Err(ParseError::Row { row: side, cause: cause.into() });
         }
         let number = |index: usize| rows[index].row.ok().and_then(|row| row.number).map(usize::from);
         let are_numbered =

@@ -1,7 +1,7 @@
 //! Files of nine-row grids.
 
-use crate::run;
 use crate::support::*;
+use crate::{Folder, run};
 use ninefold::Grid;
 
 /// A style: how a row is written, and the lines above the grid, between its bands and below it.
@@ -16,7 +16,7 @@ fn walled(row: &str) -> String {
 }
 
 const RULE: &str = "+-------+-------+-------+\n";
-const STYLES: [Style; 11] = [
+const STYLES: [Style; 10] = [
     (str::to_owned, "", "", "\n"),
     (|row| row.replace('.', "0"), "Grid 01\n", "", ""),
     (str::to_owned, "12\n", "", ""),
@@ -27,7 +27,6 @@ const STYLES: [Style; 11] = [
     (walled, RULE, RULE, RULE),
     (|row| walled(row).replace('|', "│"), "2027-01-02\n┌───┬───┐\n", "├───┼───┤\n", "└───┴───┘\n\n"),
     (|row| format!("[{}],", spaced(&row.replace('.', "0"), ", ")), "grid = [\n", "", "]\n"),
-    (walled, "", RULE, ""),
 ];
 
 /// The grids, with `edit` applied to the rows of the second.
@@ -84,6 +83,68 @@ fn a_bad_grid_is_one_invalid_record_and_shifts_nothing() {
         }
     }
     assert!(run("", written(boards, STYLES[1], edits[2].0)).err.starts_with("in:12: "));
+}
+
+#[test]
+fn a_grid_that_is_cut_short_does_not_take_in_the_next() {
+    for style in [STYLES[0], STYLES[1], STYLES[6], STYLES[7]] {
+        for left in 1..9 {
+            let text = written(&data("sample.txt")[..4], style, |rows| rows.truncate(left));
+            assert_eq!(run("count", text).out, "1\ninvalid\n1\n1\n", "{style:?} {left}");
+        }
+    }
+}
+
+#[test]
+fn a_short_first_row_is_no_title_where_nothing_parts_the_grids() {
+    let sparse = format!("12{}", ".".repeat(79));
+    let text = written(&[grid(&sparse), grid(&sparse)], (str::to_owned, "", "", ""), |_| {});
+    assert_eq!(run("count --limit 1", &text[1..]).out, "invalid\n1+\n");
+}
+
+#[test]
+fn a_lost_gap_is_no_junction_where_grids_are_set_apart_as_bands_are() {
+    for gap in [RULE, "\n"] {
+        let text = written(&data("sample.txt")[..4], (walled, "", gap, gap), |_| {});
+        for lost in [3, 7, 15, 19] {
+            let lines = text.split_inclusive('\n').enumerate().filter(|&(at, _)| at != lost);
+            assert_eq!(run("count", String::from_iter(lines.map(|(_, line)| line))).ok(), "1\n".repeat(4));
+        }
+    }
+}
+
+#[test]
+fn grids_with_rules_need_nothing_between_them() {
+    for (side, band, rule) in [(4, 2, "--+--\n"), (6, 2, "---+---\n"), (9, 3, RULE), (9, 3, "\n")] {
+        let puzzles = Folder::with(&[]).run(&format!("generate 50 --seed 1 --size {side}")).ok();
+        let solutions = run("", &puzzles).ok();
+        let joined = |copies: usize, edit: &dyn Fn(usize, &mut String)| {
+            let mut text = String::new();
+            for (number, cells) in
+                puzzles.replace('\n', "").repeat(copies).as_bytes().chunks(side).enumerate()
+            {
+                let mut row = spaced(str::from_utf8(cells).unwrap(), " ") + "\n";
+                edit(number, &mut row);
+                text += if number % band == 0 && number % side != 0 { rule } else { "" };
+                text += &row;
+            }
+            text
+        };
+        assert!(run("", joined(400, &|_, _| {})).ok() == solutions.repeat(400), "{side}");
+
+        // A row is lost or doubled in the third grid. A neighbour may be in doubt, but none is misread.
+        for (row, copies) in (2 * side..3 * side).flat_map(|row| [(row, 0), (row, 2)]) {
+            let out =
+                run("", joined(1, &|at, text| *text = text.repeat(if at == row { copies } else { 1 }))).out;
+            let pairs = out.lines().zip(solutions.lines()).enumerate();
+            let wrong: Vec<_> =
+                pairs.filter(|(_, (got, right))| got != right).map(|(at, (got, _))| (at, got)).collect();
+            let is_near = |&(at, got): &(usize, &str)| at.abs_diff(2) <= 1 && got == "invalid";
+            let is_right =
+                out.lines().count() == 50 && wrong.contains(&(2, "invalid")) && wrong.iter().all(is_near);
+            assert!(is_right, "{side} {row} {copies} {wrong:?}");
+        }
+    }
 }
 
 #[test]

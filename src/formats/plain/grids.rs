@@ -5,7 +5,7 @@ use super::regular::Regular;
 use crate::formats::{Parsed, line_at, lines, whole_lines};
 use crate::model::ParseError;
 use crate::notation::Notation;
-use crate::notation::gather::{self, Entry, Gather};
+use crate::notation::gather::{self, Entry, Gather, Junctions};
 use crate::notation::line;
 use crate::notation::row::{Blanks, Row};
 use std::ops::Range;
@@ -18,12 +18,19 @@ pub struct Grids {
     blanks: Blanks,
     /// Whether a spreadsheet's empty row follows each grid, where empty fields are blanks too.
     spacer: bool,
+    junctions: Junctions,
     pub(in crate::formats) regular: Option<Regular>,
 }
 
 impl Grids {
     pub fn new(notation: &Notation) -> Grids {
-        Grids { notation: *notation, blanks: Blanks::default(), spacer: false, regular: None }
+        Grids {
+            notation: *notation,
+            blanks: Blanks::default(),
+            spacer: false,
+            junctions: Junctions::Possible,
+            regular: None,
+        }
     }
 
     /// Gives `None` unless `head` has most of a grid.
@@ -42,7 +49,8 @@ impl Grids {
         let mut spacers = rows.iter().skip(side).step_by(side + 1).peekable();
         grids.spacer =
             spacers.peek().is_some() && spacers.all(|row| line::is_empty(&head[row.bytes.clone()]));
-        if !grids.spacer {
+        grids.junctions = Gather(notation).junctions(&rows);
+        if !grids.spacer && grids.junctions != Junctions::Everywhere {
             let learn = |rows| Regular::learn(notation, head, rows, |text| grids.parse(text));
             grids.regular = rows.windows(side + 1).take(MODELS * side).find_map(learn);
         }
@@ -63,7 +71,15 @@ impl Grids {
         };
         let alone =
             !matches!(row, Row::Cells(_)) && (self.notation.is_record(content) || line::is_end(content));
+        let gather = Gather(&self.notation);
+        // A rule may yet grow into a stronger gap, until a row follows it.
+        if !alone && matches!(row, Row::Cells(_) | Row::Damaged(_)) {
+            gather.part_junction(rows, self.junctions);
+        }
         gather::add(rows, if alone { Row::Text } else { row }, line, bytes);
+        if self.junctions == Junctions::Everywhere {
+            gather.part_junction(rows, self.junctions);
+        }
         alone
     }
 
@@ -95,21 +111,24 @@ impl Grids {
         };
         // A grid that stands clear of its neighbours can be recognised without reading from the start.
         let tail = rows_from(whole_lines(&text[..text.len().saturating_sub(450 * side)]).unwrap_or(0));
-        if let Some(rows) = tail.windows(side + 1).rfind(|rows| gather.stands_clear(rows)) {
+        if let Some(rows) =
+            tail.windows(side + 1).rfind(|rows| gather.stands_clear(rows) && !rows[side].is_in_doubt())
+        {
             return Some(after(&rows[side]));
         }
         if let Some(end) = self.regular_start(text) {
             return Some(end);
         }
-        let (rows, mut done) = (rows_from(0), 0);
+        let (rows, mut done, mut end) = (rows_from(0), 0, None);
         while let rest @ [_, ..] = &rows[done..] {
             let is_prompt = live && !self.spacer && gather.is_complete(rest);
             if !(is_prompt || gather.is_closed(rest) || rest.len() >= gather.lookahead()) {
                 break;
             }
             done += self.first_record(rest).1;
+            end = rows[..done].last().filter(|row| !row.is_in_doubt()).map(after).or(end);
         }
-        if done == rows.len() { Some(text.len()) } else { rows[..done].last().map(after) }
+        if done == rows.len() { Some(text.len()) } else { end }
     }
 
     /// Where the regular grids end, if the first row of `text` starts one.

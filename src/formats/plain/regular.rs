@@ -28,7 +28,7 @@ impl Regular {
     ) -> Option<Regular> {
         let (size, gather) = (notation.size, Gather(notation));
         let (next, rows) = rows.split_last()?;
-        if notation.marks || !gather.is_closed(rows) {
+        if notation.marks || !gather.is_closed(rows) || rows.iter().any(Entry::is_at_junction) {
             return None;
         }
         let start = rows[0].bytes.start;
