@@ -96,14 +96,14 @@ fn values<'a>(notation: &'a Notation, array: &'a dyn Array) -> Option<Values<'a>
     )
 }
 
-/// Where each list of an array lies among its items.
+/// Where each list of an array lies among its items. A null has none, whatever lies under it.
 type Spans<'a> = Box<dyn Fn(usize) -> Range<usize> + 'a>;
 
 fn spans(array: &dyn Array) -> Option<(Spans<'_>, &ArrayRef)> {
     fn between<T: ArrowNativeType>(offsets: &[T]) -> Spans<'_> {
         Box::new(|row| offsets[row].as_usize()..offsets[row + 1].as_usize())
     }
-    Some(match array.data_type() {
+    let (stored, items): (Spans, _) = match array.data_type() {
         DataType::List(_) => (between(array.as_list::<i32>().offsets()), array.as_list::<i32>().values()),
         DataType::LargeList(_) => {
             (between(array.as_list::<i64>().offsets()), array.as_list::<i64>().values())
@@ -113,7 +113,13 @@ fn spans(array: &dyn Array) -> Option<(Spans<'_>, &ArrayRef)> {
             array.as_fixed_size_list().values(),
         ),
         _ => return None,
-    })
+    };
+    let Some(nulls) = array.nulls() else { return Some((stored, items)) };
+    let visible = move |row| {
+        let span = stored(row);
+        if nulls.is_null(row) { span.start..span.start } else { span }
+    };
+    Some((Box::new(visible), items))
 }
 
 /// Lists of cells, or of rows of cells.

@@ -158,7 +158,7 @@ impl Notation {
     /// Whether the text after a number's units leaves it whole, as `.0` does. In boxes two cells wide, a
     /// point alone is a blank.
     fn is_no_fraction(&self, text: &[u8]) -> bool {
-        match text.strip_suffix(b"e+00").unwrap_or(text) {
+        match text.strip_suffix(b"e+00").or(text.strip_suffix(b"E+00")).unwrap_or(text) {
             [b'.'] => self.size.side() == 9,
             [b'.', zeros @ ..] => zeros.iter().all(|&byte| byte == b'0'),
             other => other.is_empty(),

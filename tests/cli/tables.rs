@@ -59,13 +59,23 @@ fn two_possible_columns_need_a_choice() {
 #[test]
 fn columns_of_cells_that_are_numbered_out_of_order_stop_the_run() {
     let table = |names: &[String]| format!("{}\n{}\n", names.join(","), cells(PUZZLE, ",", "0"));
-    let mut names: Vec<_> = (0..81).map(|cell| format!("c{cell}")).collect();
-    assert_eq!(run("count", table(&names)).ok(), "1\n");
-    names.sort();
-    let ran = run("count", table(&names));
-    assert!(ran.status == 2 && ran.err.contains(r#""c19" comes before "c2""#), "{ran:?}");
+    for pattern in ["c#", "cell[#]", "#"] {
+        let name = |cell: usize| pattern.replace('#', &cell.to_string());
+        let mut names: Vec<_> = (0..81).map(name).collect();
+        assert_eq!(run("count", table(&names)).ok(), "1\n");
+        names.swap(2, 19);
+        run("count", table(&names)).assert_refused(&format!("{:?} comes before {:?}", name(19), name(3)));
+    }
     let coordinates: Vec<_> = (0..81).map(|cell| format!("xy{}{}", cell % 9, cell / 9)).collect();
     assert_eq!(run("count", table(&coordinates)).ok(), "1\n");
+}
+
+#[test]
+fn cells_may_be_written_with_an_exponent() {
+    for exponent in [".00e+00", ".00E+00"] {
+        let row = cells(PUZZLE, ",", "0").replace(',', &format!("{exponent},"));
+        assert_eq!(run("count", format!("{row}\n{row}\n")).ok(), "1\n1\n");
+    }
 }
 
 #[test]

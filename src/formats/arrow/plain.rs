@@ -66,7 +66,7 @@ mod tests {
     use super::*;
     use crate::notation::Notation;
     use arrow_array::ListArray;
-    use arrow_array::builder::{Int16Builder, ListBuilder};
+    use arrow_array::builder::{FixedSizeListBuilder, Int16Builder, ListBuilder};
     use arrow_array::types::Int16Type;
 
     /// Which rows take the fast path. Each must be what the careful reader gives.
@@ -84,6 +84,19 @@ mod tests {
         let lists = lists.into_iter().map(|(last, length)| list(last, length)).chain([None]);
         let array = ListArray::from_iter_primitive::<Int16Type, _, _>(lists);
         assert_eq!(taken(&array.slice(1, 7)), [true, false, false, false, false, true, false]);
+    }
+
+    #[test]
+    fn what_lies_under_a_null_row_is_not_read() {
+        let mut lists = ListBuilder::new(FixedSizeListBuilder::new(Int16Builder::new(), 9));
+        for row in 0..9 {
+            lists.values().values().append_slice(&[0; 9]);
+            lists.values().append(row != 4);
+        }
+        lists.append(true);
+        let array = lists.finish();
+        assert_eq!(taken(&array), [false]);
+        assert!(values(&Notation::PLAIN, &array).unwrap()(0).board(&Notation::PLAIN).is_err());
     }
 
     #[test]

@@ -105,7 +105,9 @@ pub fn counts_columns(fields: &[Vec<u8>]) -> bool {
             .count();
         counted >= 16 || (first == 0 && counted > 1 && counted + 1 >= fields.len())
     };
-    counts_from(0) || counts_from(1)
+    // Sorted as text, they are in another order. No row of a grid has so many different numbers.
+    let has = |number: usize| fields.iter().any(|field| *field == number.to_string().as_bytes());
+    counts_from(0) || counts_from(1) || (fields.len() > 26 && (1..=26).rev().all(has))
 }
 
 /// Whether the first line is the header of a table of one column. A title would hardly be just this.

@@ -18,8 +18,9 @@ pub fn is_answer_name(name: &[u8]) -> bool {
 /// Of names that differ only in a number, and leave none out, the first two that are in the wrong order.
 /// Sorting them as text does that: `c1`, `c10`, `c11`.
 pub fn misnumbered<'a>(names: &[&'a str]) -> Option<[&'a str; 2]> {
-    let stem = names.first()?.trim_end_matches(|c: char| c.is_ascii_digit());
-    let number = |name: &&str| name.strip_prefix(stem)?.parse().ok();
+    let (stem, rest) = names.first()?.split_once(|c: char| c.is_ascii_digit())?;
+    let ending = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    let number = |name: &&str| name.strip_prefix(stem)?.strip_suffix(ending)?.parse().ok();
     let numbers: Vec<u32> = names.iter().map(number).collect::<Option<_>>()?;
     let at = numbers.windows(2).position(|pair| pair[0] > pair[1])?;
     let mut sorted = numbers;
