@@ -4,9 +4,7 @@
 //! strongest. A whole grid ends at a gap as strong as any inside it. A damaged one runs to where the
 //! next whole grid starts, so it is one record and shifts no other.
 
-mod junctions;
-
-pub use junctions::Junctions;
+pub mod junctions;
 
 use super::Notation;
 use super::cells::BLANK;

@@ -5,7 +5,7 @@ use super::regular::Regular;
 use crate::formats::{Parsed, line_at, lines, whole_lines};
 use crate::model::ParseError;
 use crate::notation::Notation;
-use crate::notation::gather::{self, Entry, Gather, Junctions};
+use crate::notation::gather::{self, Entry, Gather, junctions::Junctions};
 use crate::notation::line;
 use crate::notation::row::{Blanks, Row};
 use std::ops::Range;
