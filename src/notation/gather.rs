@@ -4,8 +4,6 @@
 //! strongest. A whole grid ends at a gap as strong as any inside it. A damaged one runs to where the
 //! next whole grid starts, so it is one record and shifts no other.
 
-pub mod junctions;
-
 use super::Notation;
 use super::cells::BLANK;
 use super::row::{Blanks, Damage, Row, Whole};
@@ -17,13 +15,13 @@ const MOST_TITLES: usize = 3;
 
 /// Later fields count for less.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Gap {
-    text: bool,
-    empty_lines: u8,
-    frames: u8,
+pub(super) struct Gap {
+    pub text: bool,
+    pub empty_lines: u8,
+    pub frames: u8,
 }
 
-const NO_GAP: Gap = Gap { text: false, empty_lines: 0, frames: 0 };
+pub(super) const NO_GAP: Gap = Gap { text: false, empty_lines: 0, frames: 0 };
 const WALL: Gap = Gap { text: true, ..NO_GAP };
 
 /// A row, with its place and the gap below it.
@@ -31,7 +29,7 @@ pub struct Entry {
     pub row: Result<Whole, Damage>,
     pub line: u32,
     pub bytes: Range<usize>,
-    below: Gap,
+    pub(super) below: Gap,
 }
 
 impl Entry {
@@ -70,7 +68,7 @@ pub fn add(rows: &mut Vec<Entry>, row: Row, line: u32, bytes: Range<usize>) {
 pub struct Gather<'a>(pub &'a Notation);
 
 impl Gather<'_> {
-    fn side(self) -> usize {
+    pub(super) fn side(self) -> usize {
         self.0.size.side()
     }
 

@@ -4,6 +4,7 @@ pub mod cells;
 pub mod damage;
 pub mod draw;
 pub mod gather;
+pub mod junctions;
 pub mod line;
 pub mod list;
 pub mod marks;

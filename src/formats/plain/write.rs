@@ -58,16 +58,18 @@ pub fn encode(style: &Style, spaced: bool, records: &Records, batch: &Batch) -> 
         for (index, column) in style.schema.columns.iter().enumerate() {
             match records.value(record, index, column.kind) {
                 Value::Null => continue,
-                Value::Board(board) if let (Some(drawing), None) = (&drawing, board.marks) => {
-                    if style.colour && column.kind == Kind::Solution {
-                        let puzzle = batch.boards.grids().get(row as usize);
-                        draw::grid(board, symbols, |cell| Ink::against(puzzle, cell), &mut out);
-                    } else {
-                        drawing.add(board.digits, &mut out);
+                Value::Board(board) => match drawing.as_ref().filter(|_| board.marks.is_none()) {
+                    None => board.write(symbols, &mut out),
+                    Some(drawing) => {
+                        if style.colour && column.kind == Kind::Solution {
+                            let puzzle = batch.boards.grids().get(row as usize);
+                            draw::grid(board, symbols, |cell| Ink::against(puzzle, cell), &mut out);
+                        } else {
+                            drawing.add(board.digits, &mut out);
+                        }
+                        out.pop();
                     }
-                    out.pop();
-                }
-                Value::Board(board) => board.write(symbols, &mut out),
+                },
                 Value::Cells(numbers) => write_numbers(numbers, b' ', &mut out),
                 Value::Number(number) => {
                     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());

@@ -20,7 +20,11 @@ pub fn without(notation: &Notation, line: &[u8]) -> Vec<u8> {
             [b'-', b'>', ..] => (2, b'\n'),
             [b'*', b'*', ..] if is_bold => (2, b' '),
             [b'{' | b'}' | b'&' | b'$' | b'`' | b'>' | b'=', ..] => (1, b' '),
-            rest @ [b'R' | b'r', ..] if let Some(length) = row_label(&line[..at], rest) => {
+            rest @ [b'R' | b'r', ..] => {
+                let Some(length) = row_label(&line[..at], rest) else {
+                    at += 1;
+                    continue;
+                };
                 // The mark of a list's item may come first.
                 if at < 8 && notation.count_digits(&line[..at]) <= 2 {
                     plain[..at].fill(b' ');

@@ -1,7 +1,7 @@
 //! Grids with gaps between their bands may have nothing between each other. Then two bands run together, and a
 //! gap is put at that *junction*.
 
-use super::{Entry, Gap, Gather, NO_GAP};
+use super::gather::{Entry, Gap, Gather, NO_GAP};
 
 const RULE: Gap = Gap { frames: 1, ..NO_GAP };
 /// Stronger than any frames and empty lines. At a doubtful one, a row is missing or extra on one side or the other.
