@@ -21,6 +21,7 @@ use std::{cell::LazyCell, io, ops::Range};
 /// Adds each value as a board. A null is [`ParseError::NoBoard`]. Gives `None` for a type that cannot
 /// hold boards.
 pub fn boards_from_arrow(notation: &Notation, array: &dyn Array, boards: &mut Boards) -> Option<()> {
+    // An empty slice tells whether the type fits, with no list's cells decoded.
     values(notation, &array.slice(0, 0)).filter(|_| !array.data_type().is_numeric()).map(drop)?;
     let value = LazyCell::new(|| any_values(notation, array));
     add_rows(notation.is_nine().then_some(array), array.len(), |row| value(row).board(notation), boards);

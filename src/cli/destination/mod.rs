@@ -17,16 +17,16 @@ use std::path::{Path, PathBuf};
 use std::{num::NonZeroUsize, sync::Arc};
 
 /// A writer that may have a last part to write.
-trait Finish: Write + Send {
+trait Finish: Output {
     fn finish(mut self: Box<Self>) -> io::Result<()> {
         self.flush()
     }
-
-    /// As for an [`Output`].
-    fn rewritable(&self) -> Option<&File> {
-        None
-    }
 }
+
+impl Output for File {}
+impl Output for io::Stdout {}
+impl Output for AutoStream<io::Stdout> {}
+impl Output for Compressor<Box<dyn Finish>> {}
 
 impl Finish for File {}
 impl Finish for io::Stdout {}
@@ -35,10 +35,6 @@ impl Finish for AutoStream<io::Stdout> {}
 impl Finish for Replacement {
     fn finish(self: Box<Self>) -> io::Result<()> {
         self.commit()
-    }
-
-    fn rewritable(&self) -> Option<&File> {
-        Some(self.draft_file())
     }
 }
 

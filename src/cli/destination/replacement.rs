@@ -4,6 +4,7 @@ mod access;
 mod synced;
 
 use crate::cli::interrupt::{self, Litter, Watched};
+use crate::formats::Output;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -38,10 +39,6 @@ impl Replacement {
         Ok(Replacement { target, file: Synced::new(file), draft })
     }
 
-    pub fn draft_file(&self) -> &File {
-        self.file.as_file()
-    }
-
     /// Syncs before it renames, so that even a power cut leaves the old file or the whole new one.
     pub fn commit(self) -> io::Result<()> {
         let file = self.file.finish()?;
@@ -56,6 +53,12 @@ impl Replacement {
         // This only hastens the new name to the disk, and not every folder can be opened for it.
         let _ = File::open(folder(&self.target)).and_then(|folder| folder.sync_all());
         Ok(())
+    }
+}
+
+impl Output for Replacement {
+    fn rewritable(&self) -> Option<&File> {
+        Some(self.file.as_file())
     }
 }
 

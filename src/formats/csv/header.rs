@@ -106,7 +106,7 @@ pub fn counts_columns(fields: &[Vec<u8>]) -> bool {
         counted >= 16 || (first == 0 && counted > 1 && counted + 1 >= fields.len())
     };
     // Sorted as text, they are in another order. No row of a grid has so many different numbers.
-    let has = |number: usize| fields.iter().any(|field| *field == number.to_string().as_bytes());
+    let has = |number: usize| fields.contains(&number.to_string().into_bytes());
     counts_from(0) || counts_from(1) || (fields.len() > 26 && (1..=26).rev().all(has))
 }
 

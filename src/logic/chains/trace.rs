@@ -69,7 +69,7 @@ impl Trace {
     #[inline]
     fn add(&mut self, claim: Claim, why: Why, depth: u16) -> bool {
         let new = !self.has(claim);
-        // A branch on that could not be predicted.
+        // Whether it is new cannot be predicted, so it is always added, and dropped again if it is not.
         self.nodes.push(Node { claim, why, depth });
         self.numbers[claim.index()] |= u16::from(new) * self.nodes.len() as u16;
         self.nodes.truncate(self.nodes.len() - usize::from(!new));
