@@ -6,9 +6,11 @@ the rows that one process would, in the same order.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import PurePosixPath
 from typing import Any
+from uuid import uuid4
 
 import dask
 import dask.dataframe as dd
@@ -31,6 +33,8 @@ __all__ = ["dedupe", "generate", "rate", "solve"]
 
 # A row's place in the dataset is its partition's number times this, plus its place in the partition.
 _PARTITION = 1 << 40
+# The start of a staging folder's name. Readers of datasets skip names that start with an underscore.
+_STAGING = "_unfinished-"
 
 
 @contextmanager
@@ -56,24 +60,48 @@ def _write_part(filesystem: Any, path: str, make: Callable[..., Any], *arguments
         pq.write_table(table, file)
 
 
+def _names(filesystem: Any, folder: str) -> list[str]:
+    # The listing may be cached, and would then lack what the workers wrote.
+    filesystem.invalidate_cache(folder)
+    return [PurePosixPath(path).name for path in filesystem.ls(folder, detail=False)]
+
+
+@contextmanager
+def _staged(filesystem: Any, path: str) -> Iterator[str]:
+    """A folder for one run's files, which move to `path` only if the run ends well.
+
+    Part of a dataset would pass for the whole. Deleting it after a failure would come too soon, since Dask
+    cannot stop the tasks that are running.
+    """
+    staging = f"{path}/{_STAGING}{uuid4().hex}"
+    filesystem.makedirs(staging, exist_ok=True)
+    moved = []
+    try:
+        yield staging
+        for name in _names(filesystem, staging):
+            filesystem.mv(f"{staging}/{name}", f"{path}/{name}")
+            moved.append(name)
+    except BaseException:
+        for name in moved:
+            filesystem.rm(f"{path}/{name}")
+        raise
+    finally:
+        # A late task may be adding a file; and in an object store, an empty folder is already gone.
+        with suppress(OSError):
+            filesystem.rm(staging, recursive=True)
+
+
 def _write(target: Any, client: Any, make: Callable[..., Any], *arguments: Iterable[Any]) -> None:
     """Writes a file for each table of `map(make, *arguments)`, which the workers compute."""
     filesystem, path = fsspec.core.url_to_fs(target)
-    if filesystem.exists(path) and filesystem.ls(path):
+    if filesystem.exists(path) and not all(name.startswith(_STAGING) for name in _names(filesystem, path)):
         raise FileExistsError(f"{target} is not empty, and its files would be mixed with the new ones")
-    filesystem.makedirs(path, exist_ok=True)
-    with _connected(client) as connected, connected.as_current():
+    with _staged(filesystem, path) as folder, _connected(client) as connected, connected.as_current():
         tasks = [
-            dask.delayed(_write_part)(filesystem, f"{path}/part.{number}.parquet", make, *own)
+            dask.delayed(_write_part)(filesystem, f"{folder}/part.{number}.parquet", make, *own)
             for number, own in enumerate(zip(*arguments, strict=True))
         ]
-        try:
-            dask.compute(tasks, scheduler=connected)
-        except BaseException:
-            # Part of a dataset would pass for the whole.
-            for part in filesystem.glob(f"{path}/part.*.parquet"):
-                filesystem.rm(part)
-            raise
+        dask.compute(tasks, scheduler=connected)
 
 
 def _read(source: Any, column: str) -> list[Partition]:

@@ -4,6 +4,7 @@ import datetime
 import decimal
 import os
 import signal
+import time
 import uuid
 
 import dask.dataframe as dd
@@ -14,7 +15,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from distributed import Client, LocalCluster, WorkerPlugin
+from distributed import Client, Event, LocalCluster, WorkerPlugin
 
 PUZZLES = ninefold.generate(3000, seed=1)
 BOARDS = [*PUZZLES, None, "not a board", *ninefold.shuffle(PUZZLES[::-1], copies=3, seed=1), None]
@@ -333,4 +334,33 @@ def test_a_run_that_fails_in_one_partition_leaves_no_files(client, tmp_path):
         pq.write_table(pa.table({"puzzle": [board]}), tmp_path / f"in/part.{number}.parquet")
     with pytest.raises(ninefold.BoardError, match="both -1 and 0"):
         ninefold.dask.solve(str(tmp_path / "in"), str(tmp_path / "out"), client=client)
-    assert list((tmp_path / "out").iterdir()) == []
+    assert list((tmp_path / "out").glob("part.*")) == []
+    ninefold.dask.solve(str(tmp_path / "in/part.0.parquet"), str(tmp_path / "out"), client=client)
+    assert len(pq.read_table(tmp_path / "out")) == 1
+
+
+def test_a_partition_that_outlasts_a_failed_run_leaves_no_file(client, tmp_path):
+    def make(number):
+        if number == 1:
+            Event("started").wait(60)
+            raise ValueError("a bad partition")
+        Event("started").set()
+        Event("failed").wait(60)
+        return pa.table({"puzzle": FEW})
+
+    # A task goes to a worker that is free, so both run at once.
+    client.wait_for_workers(2, timeout=60)
+    with pytest.raises(ValueError, match="a bad partition"):
+        ninefold.dask._write(tmp_path, client, make, range(2))
+    Event("failed", client).set()
+    while any(client.run(lambda dask_worker: bool(dask_worker.active_threads)).values()):
+        time.sleep(0.01)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_no_part_shows_before_all_are_written(client, tmp_path):
+    def make(_):
+        return pa.table({"seen": [len(list(tmp_path.glob("part.*")))]})
+
+    ninefold.dask._write(tmp_path, client, make, range(6))
+    assert read(tmp_path)["seen"].to_pylist() == [0] * 6
