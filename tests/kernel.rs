@@ -96,6 +96,50 @@ fn outcomes_do_not_depend_on_neighbours_lanes_or_threads() {
     }
 }
 
+/// Boards near a 17-clue puzzle: with a few more clues, of which the last may be wrong, or with one moved.
+fn near_seventeen_clues(rng: &mut Rng) -> Grid {
+    let (mut digits, solution) = (*grid(PUZZLE).digits(), *grid(SOLUTION).digits());
+    let (mut clues, mut blanks): (Vec<usize>, Vec<usize>) = (0..81).partition(|&at| digits[at] != 0);
+    rng.shuffle(&mut clues);
+    rng.shuffle(&mut blanks);
+    blanks[..rng.usize(1..5)].iter().for_each(|&at| digits[at] = solution[at]);
+    match rng.u8(..4) {
+        0 => digits[clues[0]] = 0,
+        1 => digits[blanks[0]] = solution[blanks[0]] % 9 + 1,
+        _ => {}
+    }
+    isomorph(&Grid::from_digits(digits).unwrap(), rng)
+}
+
+#[test]
+fn a_head_start_loses_no_solution_and_is_the_same_among_any_neighbours() {
+    let mut rng = Rng::with_seed(5);
+    let mut boards: Vec<_> = (0..110).map(|_| near_seventeen_clues(&mut rng)).collect();
+    boards.extend(sparse_boards(5, 400).into_iter().filter(|board| (17..=20).contains(&board.clues())));
+    rng.shuffle(&mut boards);
+    let alone: Vec<_> = boards.iter().map(|board| Solver::new().search_one(board, 3)).collect();
+    for count in [0, 1, 3] {
+        assert!(alone.iter().filter(|outcome| outcome.count == count).count() > 10, "too few with {count}");
+    }
+    // Rounds have two sweeps, so an odd number shows a head start, and the least that it was enough.
+    assert!(alone.iter().filter(|outcome| outcome.work.sweeps == 11).count() > 10);
+    assert!(
+        alone.iter().filter(|outcome| outcome.work.sweeps > 11 && outcome.work.sweeps % 2 == 1).count() > 10
+    );
+    for ((board, outcome), listed) in boards.iter().zip(&alone).zip(all_solutions(&Solver::new(), &boards, 3))
+    {
+        assert_eq!(outcome.count, oracle(board, 3).len() as u64, "{board}");
+        assert_eq!((listed.len() as u64, listed.first()), (outcome.count, outcome.solution()), "{board}");
+        assert!(listed.iter().all(|solution| is_solution(board, solution)), "{board}");
+    }
+    for solver in solvers() {
+        for size in (0..50).chain([boards.len()]) {
+            assert_eq!(solver.search(&boards[..size], 3), alone[..size], "{size} boards");
+        }
+        assert_eq!(solver.search_parallel(&boards.repeat(40), 3), alone.repeat(40));
+    }
+}
+
 #[test]
 fn solutions_come_in_one_order_and_start_with_the_first() {
     let boards = [Grid::EMPTY, grid(&PUZZLE.replacen('3', ".", 1)), grid(PUZZLE)];

@@ -1,9 +1,9 @@
 //! The two ways in which boards reach the search: as a list, or as questions that depend on answers.
 
-use super::Outcome;
 use super::frame::Frame;
 use super::mask::{ALL, spread};
 use super::search::Feed;
+use super::{Outcome, head_start};
 use crate::model::{Cell, Digit, Grid};
 use fearless_simd::Simd;
 use std::collections::VecDeque;
@@ -91,6 +91,11 @@ impl Feed for List<'_> {
     }
 
     #[inline(always)]
+    fn is_sparse(&self, board: usize) -> bool {
+        self.slots.board(board).is_some_and(head_start::is_sparse)
+    }
+
+    #[inline(always)]
     fn first_solution(&mut self, board: usize) -> Option<&mut [u8; 81]> {
         match &mut self.slots {
             Slots::Grids(_, outcomes) => Some(&mut outcomes[board].first.0),
@@ -135,6 +140,11 @@ impl<P: Prober> Feed for Probes<'_, P> {
                 return Some((index, frame));
             }
         }
+    }
+
+    #[inline(always)]
+    fn is_sparse(&self, _: usize) -> bool {
+        false
     }
 
     #[inline(always)]

@@ -88,6 +88,12 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
         self.busy |= 1 << lane;
     }
 
+    /// Counts sweeps that a lane's board had before it started.
+    #[inline(always)]
+    pub fn add_sweeps(&mut self, lane: usize, sweeps: u64) {
+        self.since[lane] = self.since[lane].wrapping_sub(sweeps);
+    }
+
     #[inline(always)]
     pub fn stop(&mut self, lane: usize) {
         self.busy &= !(1 << lane);
@@ -126,7 +132,7 @@ impl<'a, S: Simd, V: Vector<S>> Lanes<'a, S, V> {
     /// The work that a lane has done since it started.
     #[inline(always)]
     pub fn work(&self, lane: usize) -> Work {
-        Work { guesses: self.guesses[lane], sweeps: self.clock - self.since[lane] }
+        Work { guesses: self.guesses[lane], sweeps: self.clock.wrapping_sub(self.since[lane]) }
     }
 
     /// Sweeps until some lane can deduce no more, then guesses or backtracks in each such lane.

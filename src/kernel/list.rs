@@ -1,10 +1,10 @@
 //! Lists solutions in search order, on as many threads as the listing has proved worth.
 
-use super::Solver;
 use super::frame::Frame;
 use super::stint::{BRANCHES, Progress, SWEEPS, Stint};
+use super::{Solver, head_start};
 use crate::model::Grid;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use rayon::prelude::*;
 use std::collections::VecDeque;
 use std::{mem, ops::ControlFlow};
@@ -33,7 +33,7 @@ impl Solver {
         limit: u64,
         mut visit: impl FnMut(usize, &Grid) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let unsearched = |grid: &Grid| dispatch!(Level::baseline(), simd => Frame::new(simd, &grid.0));
+        let unsearched = |grid: &Grid| dispatch!(self.level, simd => head_start::first_frame(simd, &grid.0));
         let mut fresh = grids.iter().map(|grid| Piece::Unsearched(Box::new(unsearched(grid)))).enumerate();
         let mut pieces: VecDeque<(usize, Piece)> = VecDeque::new();
         let (mut current, mut given, mut in_all) = (0, 0, 0);

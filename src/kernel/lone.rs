@@ -5,9 +5,12 @@ use super::Work;
 use super::branch::Choices;
 use super::chute::LONE;
 use super::frame::Frame;
-use super::propagate::{SWEEPS, round};
+use super::propagate::{SWEEPS, round, run};
 use super::vector::three;
 use fearless_simd::{prelude::*, u16x16};
+
+/// So many boards are no slower one after another than in the lanes.
+pub const FEW_BOARDS: usize = 5;
 
 /// A lone board's candidates.
 #[derive(Clone, Copy)]
@@ -36,6 +39,19 @@ impl Squares {
         }));
         Frame(masks)
     }
+}
+
+/// A board after a [`run`], and whether that solved it.
+#[inline(never)]
+pub fn run_on<S: Simd>(simd: S, board: &Frame) -> (Frame, bool) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let mut cells = Squares::new(board).0.map(|masks| u16x16::simd_from(simd, masks));
+            let solved = run(simd, &mut cells, 1);
+            (Squares(cells.map(|cell| *cell)).frame(), solved != 0)
+        },
+    )
 }
 
 /// Searches the `branches`, last first, up to the next solution or until it has made `most_guesses` in all.

@@ -8,6 +8,7 @@ mod cut;
 mod dispatch;
 mod feeds;
 mod frame;
+mod head_start;
 mod lanes;
 mod list;
 mod lone;

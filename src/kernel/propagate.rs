@@ -10,6 +10,8 @@ use std::hint;
 /// The sweeps in a round. Between rounds lanes guess, backtrack and refill, which costs about as much as
 /// a sweep, so it pays to do that less often even though some lanes wait.
 pub const SWEEPS: u64 = 2;
+/// The sweeps in a run. They solve half of the 17-clue boards.
+pub const RUN_SWEEPS: u64 = 11;
 /// A board whose last sweep tied no more digits than this to triads is better off guessing.
 const SLOW_PROGRESS: u16 = 2;
 /// A board is loose while the triads of its stacks may hold more digits than this, of at most 243.
@@ -29,6 +31,25 @@ pub struct Verdict {
     pub loose: LaneSet,
 }
 
+/// The rules that a sweep applies.
+#[derive(Clone, Copy)]
+enum Rules {
+    All,
+    /// Those that count no digits.
+    Quick,
+}
+
+impl Rules {
+    /// The `digits` where their `size` fills a triad, if that is a rule, and elsewhere `otherwise`.
+    #[inline(always)]
+    fn if_three<S: Simd, V: Vector<S>>(self, size: V, digits: V, otherwise: V) -> V {
+        match self {
+            Rules::All => size.simd_eq(3 << size_shift(size.token())).select(digits, otherwise),
+            Rules::Quick => otherwise,
+        }
+    }
+}
+
 /// What a sweep notices on its way, lane by lane, as sizes.
 struct Signs<V> {
     /// How many digits the stacks' triads may hold in all, and the fewest that any triad may.
@@ -45,23 +66,15 @@ pub fn round<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &mut [V; N],
     // Hiding the count keeps this a loop. Unrolled, it overflows the CPU's cache of decoded instructions.
     let (mut left, mut before) = (hint::black_box(SWEEPS), V::splat(simd, 0));
     let signs = loop {
-        let signs = sweep(simd, cells);
+        let signs = sweep(simd, cells, Rules::All);
         left -= 1;
         if left == 0 {
             break signs;
         }
         before = signs.must;
     };
-    let (mut sum, mut emptiest) = (V::splat(simd, 0), V::splat(simd, ALL));
-    for &[a, b, c] in cells.as_chunks().0 {
-        (sum, emptiest) = (sum.saturating_add(a + b + c), emptiest.min(a.min(b).min(c)));
-    }
     // Every triad holds exactly three digits. A contradiction lasts, so the last sweep sees them all.
-    let empty = V::splat(simd, 1).saturating_sub(emptiest);
-    let alive = busy & boards_with::<S, V, N>((signs.most ^ signs.fewest) | empty, 0);
-    // With this sum and no empty cell, rows that each have every digit have one digit in each cell.
-    let filled = alive & lanes_with(total::<S, V, N>(sum), 9 * ALL);
-    let solved = if filled == 0 { 0 } else { filled & complete(simd, cells) };
+    let (alive, solved) = judge(simd, cells, busy & boards_with::<S, V, N>(signs.most ^ signs.fewest, 0));
     let (progress, shift) = (total::<S, V, N>(signs.must - before), size_shift(simd));
     Verdict {
         solved,
@@ -72,18 +85,44 @@ pub fn round<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &mut [V; N],
     }
 }
 
+/// Sweeps many times with the quick rules, and says which of the `busy` boards are solved.
+#[inline(always)]
+pub fn run<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &mut [V; N], busy: LaneSet) -> LaneSet {
+    for _ in 0..hint::black_box(RUN_SWEEPS) {
+        sweep(simd, cells, Rules::Quick);
+    }
+    judge(simd, cells, busy).1
+}
+
+/// Of some boards, those that have no empty cell, and those that are solved.
+#[inline(always)]
+fn judge<S: Simd, V: Vector<S>, const N: usize>(
+    simd: S,
+    cells: &[V; N],
+    boards: LaneSet,
+) -> (LaneSet, LaneSet) {
+    let (mut sum, mut emptiest) = (V::splat(simd, 0), V::splat(simd, ALL));
+    for &[a, b, c] in cells.as_chunks().0 {
+        (sum, emptiest) = (sum.saturating_add(a + b + c), emptiest.min(a.min(b).min(c)));
+    }
+    let alive = boards & boards_with::<S, V, N>(V::splat(simd, 1).saturating_sub(emptiest), 0);
+    // With this sum and no empty cell, rows that each have every digit have one digit in each cell.
+    let filled = alive & lanes_with(total::<S, V, N>(sum), 9 * ALL);
+    (alive, if filled == 0 { 0 } else { filled & complete(simd, cells) })
+}
+
 /// Applies the rules to the three bands, then to the three stacks.
 #[inline(always)]
-fn sweep<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &mut [V; N]) -> Signs<V> {
+fn sweep<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &mut [V; N], rules: Rules) -> Signs<V> {
     let (zero, three) = (V::splat(simd, 0), V::splat(simd, 3 << size_shift(simd)));
     let mut signs = Signs { may: zero, fewest: three, must: zero, most: three };
     for band in 0..Bands::<N>::APART {
-        Bands::pass(simd, cells, band, &mut signs);
+        Bands::pass(simd, cells, band, rules, &mut signs);
     }
     // The bands' totals go unused, and so cost nothing.
     (signs.may, signs.must) = (zero, zero);
     for stack in 0..Stacks::<N>::APART {
-        Stacks::pass(simd, cells, stack, &mut signs);
+        Stacks::pass(simd, cells, stack, rules, &mut signs);
     }
     signs
 }
@@ -101,8 +140,14 @@ pub fn complete<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &[V; N]) 
 impl<const N: usize, const STACKS: bool> Chutes<N, STACKS> {
     /// One pass over a chute.
     #[inline(always)]
-    fn pass<S: Simd, V: Vector<S>>(simd: S, cells: &mut [V; N], chute: usize, signs: &mut Signs<V>) {
-        let (zero, three) = (V::splat(simd, 0), 3 << size_shift(simd));
+    fn pass<S: Simd, V: Vector<S>>(
+        simd: S,
+        cells: &mut [V; N],
+        chute: usize,
+        rules: Rules,
+        signs: &mut Signs<V>,
+    ) {
+        let zero = V::splat(simd, 0);
 
         // A placement stays open for the digits that each of its three triads allows.
         let mut open = Placements { falling: [!zero; 3], rising: [!zero; 3] };
@@ -116,7 +161,7 @@ impl<const N: usize, const STACKS: bool> Chutes<N, STACKS> {
                 let size = size(may[square]);
                 signs.fewest = signs.fewest.min(size);
                 signs.may = signs.may.saturating_add(size);
-                must[square] = size.simd_eq(three).select(may[square], placed);
+                must[square] = rules.if_three(size, may[square], placed);
             });
             let allowed = three!(|square| may[square] & !others(Self::round_from(must, square), 0));
             open = Self::next_line(Placements {
@@ -134,7 +179,7 @@ impl<const N: usize, const STACKS: bool> Chutes<N, STACKS> {
                 let size = size(must);
                 signs.most = signs.most.max(size);
                 signs.must = signs.must.saturating_add(size);
-                let may = size.simd_eq(three).select(must, may[square]);
+                let may = rules.if_three(size, must, may[square]);
                 let old = three!(|i| cells[Self::at(chute, line, square, i)]);
                 three!(|i| {
                     // A digit that the triad must hold and only one cell can is that cell's digit. One that a

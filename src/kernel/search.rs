@@ -2,8 +2,9 @@
 
 use super::dispatch::Stacks;
 use super::frame::Frame;
+use super::head_start::HeadStart;
 use super::lanes::Lanes;
-use super::lone::{self, Squares};
+use super::lone::{self, FEW_BOARDS, Squares};
 use super::vector::{MAX_LANES, Vector, each};
 use super::{Outcome, Task, Unfinished, Work};
 use fearless_simd::Simd;
@@ -12,8 +13,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The sweeps between looks at the bound on guesses and at the flags that cancel.
 const CHECK_EVERY: u64 = 1024;
-/// So many boards are no slower one after another than in the lanes.
-const FEW_BOARDS: usize = 5;
 /// After so many solutions a lone board's count is worth all the lanes, and any board's is worth all threads.
 const LONG_ALONE: u64 = 64;
 const LONG: u64 = 1 << 13;
@@ -22,6 +21,9 @@ const LONG: u64 = 1 << 13;
 pub trait Feed {
     /// The next board, and a number for it. `sweeps` is how long the search has run.
     fn next<S: Simd>(&mut self, simd: S, sweeps: u64) -> Option<(usize, Frame)>;
+
+    /// Whether a board is to have a head start.
+    fn is_sparse(&self, board: usize) -> bool;
 
     /// The place for a board's first solution, if that is wanted.
     fn first_solution(&mut self, board: usize) -> Option<&mut [u8; 81]>;
@@ -74,12 +76,12 @@ impl<F: Feed> Task for Search<'_, F> {
     #[inline(always)]
     fn run<S: Simd, V: Vector<S>>(mut self, simd: S, stacks: &mut Stacks) -> Vec<Uncounted> {
         let mut lanes = Lanes::<S, V>::new(simd, &mut stacks.lanes);
+        let mut head_start = HeadStart::<V>::new();
         let mut tallies = [Tally::default(); MAX_LANES];
         let (mut uncounted, mut next_check) = (Vec::new(), CHECK_EVERY);
         loop {
             for lane in each(lanes.idle()) {
-                let Some((board, frame)) = self.feed.next(simd, lanes.clock()) else { break };
-                lanes.start(lane, &frame);
+                let Some(board) = head_start.fill(simd, self.feed, &mut lanes, lane) else { break };
                 (tallies[lane].board, tallies[lane].count) = (board, 0);
             }
             if lanes.busy().count_ones() as usize <= FEW_BOARDS.min(V::LEN / 3) {
