@@ -60,8 +60,9 @@ impl<'a> Count<'a> {
         // A sweep of the lanes finds a few solutions, so this does not run far past the limit.
         let sweeps = SWEEPS.min(self.limit.saturating_sub(self.total.load(Relaxed)) / 4);
         let front = &branches[..branches.len().min(BRANCHES)];
+        let ended = &AtomicBool::new(false);
         let progress =
-            self.solver.run(Stint { branches: front, sweeps, limit: u64::MAX, keep_solutions: false });
+            self.solver.run(Stint { branches: front, sweeps, ended, limit: u64::MAX, keep_solutions: false });
         self.total.fetch_add(progress.iter().map(|branch| branch.count).sum(), Relaxed);
         branches.splice(..progress.len(), progress.into_iter().flat_map(|branch| branch.rest));
         true

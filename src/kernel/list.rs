@@ -7,6 +7,7 @@ use crate::model::Grid;
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 use std::collections::VecDeque;
+use std::sync::atomic::AtomicBool;
 use std::{mem, ops::ControlFlow};
 
 /// A listing takes on another thread for each so many solutions that it has given, so that what is searched
@@ -15,7 +16,7 @@ const SOLUTIONS_FOR_A_THREAD: usize = 1 << 14;
 /// One thread hands over the solutions, which keeps about this many busy.
 const MOST_THREADS: usize = 6;
 /// No branch is searched that has more solutions than this before it, for each stint, waiting for their turn.
-const WAITING: usize = 1 << 13;
+const WAITING: usize = 1 << 14;
 
 /// A piece of one board's search.
 enum Piece {
@@ -73,8 +74,8 @@ impl Solver {
             } else {
                 let mut flow = ControlFlow::Continue(());
                 rayon::in_place_scope(|scope| {
-                    // With two stints for each thread, this one still finds some when it has handed over.
-                    scope.spawn(|_| self.advance(&mut pieces, limit, 2 * threads));
+                    // This thread joins in when it has handed over.
+                    scope.spawn(|_| self.advance(&mut pieces, limit, threads));
                     flow = hand_over();
                 });
                 flow?;
@@ -86,7 +87,7 @@ impl Solver {
     fn advance(&self, pieces: &mut VecDeque<(usize, Piece)>, limit: u64, stints: usize) {
         let (mut branches, mut waiting) = (0, 0);
         let is_near = |(_, piece): &&(usize, Piece)| {
-            let has_room = branches < BRANCHES.max(stints * BRANCHES / 2) && waiting < stints * WAITING;
+            let has_room = branches < stints * BRANCHES && waiting < stints * WAITING;
             match piece {
                 Piece::Found(solutions) => waiting += solutions.len(),
                 Piece::Unsearched(_) => branches += 1,
@@ -99,11 +100,12 @@ impl Solver {
             Piece::Unsearched(frame) => Some(&**frame),
             Piece::Found(_) => None,
         });
+        let ended = &AtomicBool::new(false);
         let stint = |number: usize| {
             let branches: Vec<_> = unsearched.clone().skip(number).step_by(stints).copied().collect();
             // Threads take a while to meet.
             let sweeps = if stints > 1 { 4 * SWEEPS } else { SWEEPS };
-            self.run(Stint { branches: &branches, sweeps, limit, keep_solutions: true }).into_iter()
+            self.run(Stint { branches: &branches, sweeps, ended, limit, keep_solutions: true }).into_iter()
         };
         let mut progress = match stints {
             1 => vec![stint(0)],

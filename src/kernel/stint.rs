@@ -8,6 +8,7 @@ use super::lanes::Lanes;
 use super::vector::{MAX_LANES, Vector, each};
 use crate::model::Grid;
 use fearless_simd::Simd;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The most branches in a stint, and the sweeps in a usual one.
 pub const BRANCHES: usize = 256;
@@ -26,6 +27,8 @@ pub struct Progress {
 pub struct Stint<'a> {
     pub branches: &'a [Frame],
     pub sweeps: u64,
+    /// Set by the first of some stints to end. The others then end too, so that no thread waits for them.
+    pub ended: &'a AtomicBool,
     /// A branch is put aside once it has given this many solutions.
     pub limit: u64,
     pub keep_solutions: bool,
@@ -49,7 +52,7 @@ impl Task for Stint<'_> {
                 progress.push(Progress::default());
             }
             if lanes.busy() == 0 {
-                return progress;
+                break;
             }
             let stops = lanes.step();
             each(stops.exhausted).for_each(|lane| lanes.stop(lane));
@@ -70,13 +73,16 @@ impl Task for Stint<'_> {
             }
             // With lanes idle it pays to end early, and to start again on the pending branches.
             let starved = progress.len() == self.branches.len() && lanes.idle().count_ones() > 2;
-            let over = lanes.clock() >= if starved { self.sweeps.min(SWEEPS / 16) } else { self.sweeps };
+            let over = self.ended.load(Relaxed)
+                || lanes.clock() >= if starved { self.sweeps.min(SWEEPS / 16) } else { self.sweeps };
             for lane in each(if over { lanes.busy() } else { aside }) {
                 progress[branch_of[lane]].rest = lanes.hand_over(lane).rev().collect();
             }
             if over {
-                return progress;
+                break;
             }
         }
+        self.ended.store(true, Relaxed);
+        progress
     }
 }
