@@ -96,7 +96,10 @@ fn outcomes_do_not_depend_on_neighbours_lanes_or_threads() {
     }
 }
 
-/// Boards near a 17-clue puzzle: with a few more clues, of which the last may be wrong, or with one moved.
+/// A 20-clue puzzle that a head start solves.
+const EASY_SPARSE: &str = ".8.2......16...7......3....9.....4.3...5.........8.6....9.6.8..25.....9.....7..3.";
+
+/// Boards near a 17-clue puzzle: with a few more clues, of which one may be wrong, or with one moved.
 fn near_seventeen_clues(rng: &mut Rng) -> Grid {
     let (mut digits, solution) = (*grid(PUZZLE).digits(), *grid(SOLUTION).digits());
     let (mut clues, mut blanks): (Vec<usize>, Vec<usize>) = (0..81).partition(|&at| digits[at] != 0);
@@ -115,6 +118,7 @@ fn near_seventeen_clues(rng: &mut Rng) -> Grid {
 fn a_head_start_loses_no_solution_and_is_the_same_among_any_neighbours() {
     let mut rng = Rng::with_seed(5);
     let mut boards: Vec<_> = (0..110).map(|_| near_seventeen_clues(&mut rng)).collect();
+    boards.extend((0..30).map(|_| isomorph(&grid(EASY_SPARSE), &mut rng)));
     boards.extend(sparse_boards(5, 400).into_iter().filter(|board| (17..=20).contains(&board.clues())));
     rng.shuffle(&mut boards);
     let alone: Vec<_> = boards.iter().map(|board| Solver::new().search_one(board, 3)).collect();
@@ -122,9 +126,9 @@ fn a_head_start_loses_no_solution_and_is_the_same_among_any_neighbours() {
         assert!(alone.iter().filter(|outcome| outcome.count == count).count() > 10, "too few with {count}");
     }
     // Rounds have two sweeps, so an odd number shows a head start, and the least that it was enough.
-    assert!(alone.iter().filter(|outcome| outcome.work.sweeps == 11).count() > 10);
+    assert!(alone.iter().filter(|outcome| outcome.work.sweeps == 5).count() > 10);
     assert!(
-        alone.iter().filter(|outcome| outcome.work.sweeps > 11 && outcome.work.sweeps % 2 == 1).count() > 10
+        alone.iter().filter(|outcome| outcome.work.sweeps > 5 && outcome.work.sweeps % 2 == 1).count() > 10
     );
     for ((board, outcome), listed) in boards.iter().zip(&alone).zip(all_solutions(&Solver::new(), &boards, 3))
     {

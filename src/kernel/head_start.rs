@@ -7,7 +7,7 @@ use super::chute::MANY;
 use super::frame::Frame;
 use super::lanes::Lanes;
 use super::lone::{self, FEW_BOARDS};
-use super::propagate::{RUN_SWEEPS, run};
+use super::propagate::{RUN_COST, run};
 use super::search::Feed;
 use super::tiles::flip;
 use super::vector::{LaneSet, MAX_LANES, Vector, each};
@@ -85,7 +85,7 @@ impl<V> HeadStart<V> {
         let lane = self.unsolved.trailing_zeros() as usize;
         self.unsolved &= self.unsolved - 1;
         lanes.start(idle, &Frame::read(self.cells(simd), lane));
-        lanes.add_sweeps(idle, RUN_SWEEPS);
+        lanes.add_sweeps(idle, RUN_COST);
         Some(self.boards[lane])
     }
 
@@ -108,7 +108,7 @@ impl<V> HeadStart<V> {
     {
         let (count, boards) = (mem::take(&mut self.gathered), self.boards);
         let gathered = LaneSet::MAX >> (MAX_LANES - count);
-        self.clock += RUN_SWEEPS;
+        self.clock += RUN_COST;
         self.unsolved = simd.vectorize(
             #[inline(always)]
             || {
@@ -128,7 +128,7 @@ impl<V> HeadStart<V> {
                     if let Some(digits) = feed.first_solution(boards[lane]) {
                         Frame::read(cells, lane).solution(simd, digits);
                     }
-                    let work = Work { guesses: 0, sweeps: RUN_SWEEPS };
+                    let work = Work { guesses: 0, sweeps: RUN_COST };
                     feed.finish(boards[lane], Outcome { count: 1, work, first: (), unfinished: None });
                 }
                 gathered & !solved

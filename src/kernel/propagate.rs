@@ -11,7 +11,9 @@ use std::hint;
 /// a sweep, so it pays to do that less often even though some lanes wait.
 pub const SWEEPS: u64 = 2;
 /// The sweeps in a run. They solve half of the 17-clue boards.
-pub const RUN_SWEEPS: u64 = 11;
+const RUN_SWEEPS: u64 = 11;
+/// The sweeps that a run counts as: it takes as long as this many in rounds.
+pub const RUN_COST: u64 = 5;
 /// A board whose last sweep tied no more digits than this to triads is better off guessing.
 const SLOW_PROGRESS: u16 = 2;
 /// A board is loose while the triads of its stacks may hold more digits than this, of at most 243.

@@ -167,6 +167,8 @@ fn a_prompts_puzzle_is_its_last_outside_the_assistants_messages() {
     for row in [json!({"q": prompt, "a": "1".repeat(81)}), json!({"chat": chat}), json!({"a": {"b": chat}})] {
         assert_eq!(run("", row.to_string()).ok(), solved);
     }
+    run("verify", json!({"chat": chat}).to_string()).assert_refused("--answer-column");
+    run("verify --answer-column chat", json!({"chat": chat}).to_string()).assert_refused("with --column");
     let both = "verify --column chat --answer-column chat";
     assert_eq!(run(both, json!({"chat": chat}).to_string()).ok(), "correct\n");
     let refused = json!([{"role": "user", "content": prompt}, {"role": "assistant", "content": "No."}]);

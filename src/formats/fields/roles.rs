@@ -2,7 +2,7 @@
 
 use super::evidence::{self, Evidence, Holds};
 use super::names::misnumbered;
-use crate::formats::{Needs, no_board, refusal};
+use crate::formats::{Needs, holds_no_board, no_board, refusal};
 use crate::model::{Answers, AnyGrid, ParseError, Remedy};
 use crate::notation::Notation;
 use crate::notation::scan::Seek;
@@ -110,7 +110,7 @@ impl Roles {
                 ..Roles::default()
             });
         }
-        let puzzle = named(&needs.options.column)?.map_or_else(|| puzzle(&but(given)), Ok)?;
+        let puzzle = named(&needs.options.column)?.map_or_else(|| puzzle_beside(given, &but(given)), Ok)?;
         let mut others = but(Some(puzzle));
         let answer = match needs.answers {
             Answers::Unused => None,
@@ -147,6 +147,17 @@ impl Roles {
     pub fn iter(&self) -> impl Iterator<Item = &Role> {
         [&self.puzzle].into_iter().chain(&self.answer)
     }
+}
+
+/// A chat holds its puzzle and its answer, but a reply that quotes a puzzle may have changed it.
+fn puzzle_beside<'a>(answers: Option<&Evidence>, fields: &[&'a Evidence]) -> io::Result<&'a Evidence> {
+    puzzle(fields).map_err(|error| match answers {
+        Some(answers) if holds_no_board(&error) && answers.mentions_puzzles() => refusal(
+            format!("no column has puzzles but that of the answers, {}", list(&[answers])),
+            Remedy::Column,
+        ),
+        _ => error,
+    })
 }
 
 fn puzzle<'a>(fields: &[&'a Evidence]) -> io::Result<&'a Evidence> {
