@@ -40,7 +40,7 @@ pub struct HeadStart<V> {
     /// How many lanes wait to be swept; and those that have been, and wait for the search.
     gathered: usize,
     unsolved: LaneSet,
-    /// The sweeps run so far.
+    /// What its runs have cost so far, in sweeps.
     clock: u64,
 }
 
