@@ -6,23 +6,22 @@
 use super::chute::MANY;
 use super::frame::Frame;
 use super::lanes::Lanes;
-use super::lone::{self, FEW_BOARDS};
+use super::lone;
 use super::propagate::{RUN_COST, run};
 use super::search::Feed;
 use super::tiles::flip;
 use super::vector::{LaneSet, MAX_LANES, Vector, each};
 use super::{Outcome, Work};
+use crate::model::Grid;
 use fearless_simd::Simd;
 use std::{mem, ops::RangeInclusive};
 
 /// The clues of a sparse board. Fewer never settle a board, and more are soon solved or stuck.
-const SPARSE: RangeInclusive<u8> = 17..=20;
+const SPARSE: RangeInclusive<usize> = 17..=20;
 
 #[inline(always)]
 pub fn is_sparse(digits: &[u8; 81]) -> bool {
-    // Apart from the odd one, the cells are counted a vector at a time.
-    let [most @ .., last] = digits;
-    SPARSE.contains(&(most.iter().map(|&digit| digit.min(1)).sum::<u8>() + u8::from(*last != 0)))
+    SPARSE.contains(&Grid(*digits).clues())
 }
 
 /// What the search of one board starts from.
@@ -113,7 +112,7 @@ impl<V> HeadStart<V> {
             #[inline(always)]
             || {
                 let (cells, mut solved) = (self.cells(simd), 0);
-                if count <= FEW_BOARDS {
+                if lone::are_few(count, V::LEN) {
                     for lane in 0..count {
                         let (frame, is_solved) = lone::run_on(simd, &Frame::read(cells, lane));
                         frame.write(cells, lane);

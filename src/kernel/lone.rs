@@ -9,8 +9,11 @@ use super::propagate::{SWEEPS, round, run};
 use super::vector::three;
 use fearless_simd::{prelude::*, u16x16};
 
-/// So many boards are no slower one after another than in the lanes.
-pub const FEW_BOARDS: usize = 5;
+/// Whether so many boards are no slower one after another than in a vector of `lanes`.
+#[inline(always)]
+pub fn are_few(boards: usize, lanes: usize) -> bool {
+    boards <= (lanes / 3).min(5)
+}
 
 /// A lone board's candidates.
 #[derive(Clone, Copy)]

@@ -76,7 +76,7 @@ pub fn round<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &mut [V; N],
         before = signs.must;
     };
     // Every triad holds exactly three digits. A contradiction lasts, so the last sweep sees them all.
-    let (alive, solved) = judge(simd, cells, busy & boards_with::<S, V, N>(signs.most ^ signs.fewest, 0));
+    let (alive, solved) = judge(simd, cells, busy, signs.most ^ signs.fewest);
     let (progress, shift) = (total::<S, V, N>(signs.must - before), size_shift(simd));
     Verdict {
         solved,
@@ -93,21 +93,23 @@ pub fn run<S: Simd, V: Vector<S>, const N: usize>(simd: S, cells: &mut [V; N], b
     for _ in 0..hint::black_box(RUN_SWEEPS) {
         sweep(simd, cells, Rules::Quick);
     }
-    judge(simd, cells, busy).1
+    judge(simd, cells, busy, V::splat(simd, 0)).1
 }
 
-/// Of some boards, those that have no empty cell, and those that are solved.
+/// Of the `busy` boards, those that have no empty cell and no bit in `faults`, and those that are solved.
 #[inline(always)]
 fn judge<S: Simd, V: Vector<S>, const N: usize>(
     simd: S,
     cells: &[V; N],
-    boards: LaneSet,
+    busy: LaneSet,
+    faults: V,
 ) -> (LaneSet, LaneSet) {
     let (mut sum, mut emptiest) = (V::splat(simd, 0), V::splat(simd, ALL));
     for &[a, b, c] in cells.as_chunks().0 {
         (sum, emptiest) = (sum.saturating_add(a + b + c), emptiest.min(a.min(b).min(c)));
     }
-    let alive = boards & boards_with::<S, V, N>(V::splat(simd, 1).saturating_sub(emptiest), 0);
+    let empty = V::splat(simd, 1).saturating_sub(emptiest);
+    let alive = busy & boards_with::<S, V, N>(faults | empty, 0);
     // With this sum and no empty cell, rows that each have every digit have one digit in each cell.
     let filled = alive & lanes_with(total::<S, V, N>(sum), 9 * ALL);
     (alive, if filled == 0 { 0 } else { filled & complete(simd, cells) })

@@ -4,7 +4,7 @@ use super::dispatch::Stacks;
 use super::frame::Frame;
 use super::head_start::HeadStart;
 use super::lanes::Lanes;
-use super::lone::{self, FEW_BOARDS, Squares};
+use super::lone::{self, Squares};
 use super::vector::{MAX_LANES, Vector, each};
 use super::{Outcome, Task, Unfinished, Work};
 use fearless_simd::Simd;
@@ -84,7 +84,7 @@ impl<F: Feed> Task for Search<'_, F> {
                 let Some(board) = head_start.fill(simd, self.feed, &mut lanes, lane) else { break };
                 (tallies[lane].board, tallies[lane].count) = (board, 0);
             }
-            if lanes.busy().count_ones() as usize <= FEW_BOARDS.min(V::LEN / 3) {
+            if lone::are_few(lanes.busy().count_ones() as usize, V::LEN) {
                 let Some(lane) = each(lanes.busy()).next() else { return uncounted };
                 let work = lanes.work(lane);
                 stacks.lone.clear();

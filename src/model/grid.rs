@@ -40,6 +40,7 @@ impl Grid {
     }
 
     /// How many cells hold a digit.
+    #[inline]
     pub fn clues(&self) -> usize {
         self.0.iter().map(|&digit| u8::from(digit != 0)).sum::<u8>().into()
     }
